@@ -1,0 +1,14 @@
+cmake_minimum_required(VERSION 3.21)
+project(Hotlane VERSION 0.1.0 LANGUAGES C CXX
+  DESCRIPTION "Block layout and false-dependency removal for stock LLVM 22")
+
+include(utils/cmake/FindLLVM22.cmake)
+include(utils/cmake/Components.cmake)
+
+add_subdirectory(lib)
+add_subdirectory(tools/hotlane)
+
+option(HOTLANE_TESTS "Add the check-hotlane target" ${PROJECT_IS_TOP_LEVEL})
+if(HOTLANE_TESTS)
+  add_subdirectory(test)
+endif()

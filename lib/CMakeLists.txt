@@ -1,0 +1,2 @@
+# Last, because it links every component above.
+add_subdirectory(Plugin)

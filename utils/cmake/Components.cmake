@@ -1,0 +1,31 @@
+# The compiler settings that all of Hotlane's targets share.
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+set(CMAKE_CXX_STANDARD 17)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+
+separate_arguments(llvm_definitions NATIVE_COMMAND "${LLVM_DEFINITIONS}")
+add_library(HotlaneSettings INTERFACE)
+target_include_directories(HotlaneSettings INTERFACE "${PROJECT_SOURCE_DIR}/include")
+target_include_directories(HotlaneSettings SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
+target_compile_definitions(HotlaneSettings INTERFACE
+  ${llvm_definitions} HOTLANE_VERSION="${PROJECT_VERSION}")
+# rustc's LLVM has no RTTI. Fused arithmetic would make plans depend on the host.
+target_compile_options(HotlaneSettings INTERFACE
+  -fno-rtti -fno-exceptions -ffp-contract=off -Wall -Wextra -Wno-unused-parameter)
+
+# hotlane_component(NAME SOURCE...) makes one folder of lib/ an object library.
+function(hotlane_component name)
+  add_library(${name} OBJECT ${ARGN})
+  target_link_libraries(${name} PUBLIC HotlaneSettings)
+  set_property(DIRECTORY "${PROJECT_SOURCE_DIR}" APPEND PROPERTY HOTLANE_COMPONENTS ${name})
+endfunction()
