@@ -43,10 +43,10 @@ def _apt_options() -> list[str]:
     """Options for a private index of the machine's own Debian mirror, with source packages added."""
     folder = CACHE / "debian" / "index"
     options = [f"-oDir::Etc::SourceList={folder}/sources.list", "-oDir::Etc::SourceParts=-",
-               f"-oDir::State::Lists={folder}", f"-oDir::Cache={folder}"]
+               f"-oDir::State::Lists={folder}/lists", f"-oDir::Cache={folder}"]
     with _once(folder) as work:
         if work:
-            (work / "partial").mkdir()
+            (work / "lists" / "partial").mkdir(parents=True)
             mirrors = _run(["apt-get", "indextargets", "--format", "$(REPO_URI) $(RELEASE) main",
                             "Origin: Debian", "Created-By: Packages"], work)
             if not mirrors:
