@@ -1,2 +1,6 @@
+add_subdirectory(Support)
+add_subdirectory(Frequency)
+add_subdirectory(CodeGen)
+
 # Last, because it links every component above.
 add_subdirectory(Plugin)

@@ -2,6 +2,9 @@ get_property(components DIRECTORY "${PROJECT_SOURCE_DIR}" PROPERTY HOTLANE_COMPO
 
 # libLLVM is not linked: the host supplies it, and rustc's has another name.
 add_library(Hotlane MODULE
+  Options.cpp
+  Passes.cpp
+  Pipeline.cpp
   Plugin.cpp
 )
 target_link_libraries(Hotlane PRIVATE HotlaneSettings ${components})

@@ -1,0 +1,29 @@
+// Turning layout on or off function by function. Source annotations and the
+// list file both end up as the function attribute "hotlane-layout".
+
+#ifndef HOTLANE_CODEGEN_LAYOUTCHOICE_H
+#define HOTLANE_CODEGEN_LAYOUTCHOICE_H
+
+#include "llvm/Support/Error.h"
+#include <optional>
+
+namespace llvm {
+class Function;
+class Module;
+} // namespace llvm
+
+namespace hotlane {
+
+/// What the function's attribute asks for, if it has one.
+std::optional<bool> layoutChoice(const llvm::Function &F);
+
+/// Checks the text of a list file, and names the first line that is wrong.
+llvm::Error checkLayoutList(llvm::StringRef Text);
+
+/// Gives the attribute to each function that an annotation or, failing that,
+/// the list chooses for. \p List must have passed checkLayoutList.
+void resolveLayoutChoices(llvm::Module &M, llvm::StringRef List);
+
+} // namespace hotlane
+
+#endif

@@ -1,0 +1,75 @@
+// The `hotlane.freq` record on each terminator; docs/frequencies.md has the
+// format.
+//
+//   br i1 %c, label %a, label %b, !hotlane.freq !0
+//   !0 = !{i32 1, i64 8123.., !"hint", !"", i64 1000000, i32 2000, i32 1}
+//          version fingerprint origin reason frequency   one weight an arm
+
+#ifndef HOTLANE_FREQUENCY_METADATA_H
+#define HOTLANE_FREQUENCY_METADATA_H
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/SmallVector.h"
+#include "llvm/ADT/StringRef.h"
+#include "llvm/Support/BranchProbability.h"
+#include <variant>
+
+namespace llvm {
+class BasicBlock;
+class Function;
+} // namespace llvm
+
+namespace hotlane {
+
+/// Where a figure came from, most trusted first.
+enum class Origin { Profile, Hint, Estimate };
+
+llvm::StringRef originName(Origin From);
+
+/// What is known of one block and the arms of its terminator.
+struct BlockRecord {
+  /// The value of Frequency for a block that runs once per function entry.
+  static constexpr uint64_t Once = 1000000;
+
+  Origin From = Origin::Estimate;
+  /// The strongest evidence behind an estimate of Hotlane's own. Empty where
+  /// LLVM's analysis gives the same figures.
+  llvm::StringRef Reason;
+  uint64_t Frequency = 0;
+  llvm::SmallVector<llvm::BranchProbability, 2> Arms;
+};
+
+/// Whether two lists of probabilities differ by no more than rounding.
+bool sameArms(llvm::ArrayRef<llvm::BranchProbability> A,
+              llvm::ArrayRef<llvm::BranchProbability> B);
+
+enum class RecordFault { Missing, Malformed, UnknownVersion, OutOfDate };
+
+llvm::StringRef faultName(RecordFault Fault);
+
+/// Reads and writes the records of one function, while its blocks stay put.
+class RecordStore {
+public:
+  explicit RecordStore(const llvm::Function &F);
+
+  std::variant<BlockRecord, RecordFault> read(const llvm::BasicBlock &BB) const;
+  void write(llvm::BasicBlock &BB, const BlockRecord &Record) const;
+
+private:
+  uint64_t fingerprint(const llvm::BasicBlock &BB) const;
+
+  unsigned Kind;
+  llvm::DenseMap<const llvm::BasicBlock *, unsigned> Position;
+};
+
+/// The origin that the terminator's branch weights imply, records aside.
+Origin originOfWeights(const llvm::BasicBlock &BB);
+
+/// The origin of the block's arms. Passes that outdate a record keep the
+/// branch weights right, so even an outdated record still names their origin.
+Origin originOf(const llvm::BasicBlock &BB);
+
+} // namespace hotlane
+
+#endif

@@ -1,0 +1,125 @@
+// Fills in records from LLVM's branch probability and block frequency analyses.
+
+#include "hotlane/Frequency/Annotate.h"
+#include "llvm/ADT/SmallVectorExtras.h"
+#include "llvm/Analysis/BlockFrequencyInfo.h"
+#include "llvm/Analysis/BranchProbabilityInfo.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/OptimizationRemarkEmitter.h"
+#include "llvm/Analysis/PostDominators.h"
+#include "llvm/IR/Dominators.h"
+#include "llvm/IR/Instructions.h"
+#include "llvm/IR/ProfDataUtils.h"
+#include <cmath>
+
+using namespace llvm;
+using namespace hotlane;
+
+static uint64_t relativeFrequency(const BlockFrequencyInfo &BFI,
+                                  const BasicBlock &BB) {
+  double Times = static_cast<double>(BFI.getBlockFreq(&BB).getFrequency()) /
+                 static_cast<double>(BFI.getEntryFreq().getFrequency());
+  return std::llround(std::min(Times * BlockRecord::Once, 1e18));
+}
+
+/// Fills in the blocks that are not \p Sound, then sums all frequencies anew.
+static void recompute(Function &F, const TargetLibraryInfo &TLI,
+                      ArrayRef<bool> Sound,
+                      MutableArrayRef<BlockRecord> Blocks) {
+  DominatorTree DT(F);
+  PostDominatorTree PDT(F);
+  LoopInfo LI(DT);
+  BranchProbabilityInfo BPI(F, LI, &TLI, &DT, &PDT);
+  for (auto [BB, Keep, Record] : zip_equal(F, Sound, Blocks)) {
+    unsigned Arms = BB.getTerminator()->getNumSuccessors();
+    if (Keep) {
+      if (Arms > 1)
+        BPI.setEdgeProbability(&BB, Record.Arms);
+      continue;
+    }
+    Record.From = originOfWeights(BB);
+    for (unsigned Arm = 0; Arm < Arms; ++Arm)
+      Record.Arms.push_back(BPI.getEdgeProbability(&BB, Arm));
+  }
+
+  BlockFrequencyInfo BFI(F, BPI, LI);
+  for (auto [BB, Record] : zip_equal(F, Blocks))
+    Record.Frequency = relativeFrequency(BFI, BB);
+}
+
+FunctionRecords Annotator::compute(Function &F, const TargetLibraryInfo &TLI) {
+  RecordStore Store(F);
+  FunctionRecords Result;
+  SmallVector<bool> Sound;
+  for (const BasicBlock &BB : F) {
+    auto Read = Store.read(BB);
+    auto *Record = std::get_if<BlockRecord>(&Read);
+    if (!Record && !Result.Fault &&
+        std::get<RecordFault>(Read) != RecordFault::Missing)
+      Result.Fault = std::get<RecordFault>(Read);
+    bool Keep = Record && (Options.Estimate || Record->Reason.empty());
+    Sound.push_back(Keep);
+    Result.Blocks.push_back(Keep ? std::move(*Record) : BlockRecord());
+    Result.Recomputed |= !Keep;
+  }
+  if (Result.Recomputed)
+    recompute(F, TLI, Sound, Result.Blocks);
+  return Result;
+}
+
+static void remarkOnFault(Function &F, const FunctionRecords &Records) {
+  if (!Records.Fault)
+    return;
+  OptimizationRemarkEmitter(&F).emit([&] {
+    return OptimizationRemarkAnalysis("hotlane-freq", "Recomputed", &F)
+           << "recomputed the frequencies of " << ore::NV("Function", &F)
+           << ": its metadata is "
+           << ore::NV("Fault", faultName(*Records.Fault));
+  });
+}
+
+bool Annotator::annotate(Function &F, const TargetLibraryInfo &TLI) {
+  FunctionRecords Records = compute(F, TLI);
+  remarkOnFault(F, Records);
+  if (!Records.Recomputed)
+    return false;
+  RecordStore Store(F);
+  for (auto [BB, Record] : zip_equal(F, Records.Blocks))
+    Store.write(BB, Record);
+  return true;
+}
+
+/// Whether the terminator's branch weights, if any, do not yet say \p Arms.
+static bool needsWeights(const Instruction &End,
+                         ArrayRef<BranchProbability> Arms) {
+  // On an invoke, !prof may hold a value profile.
+  if (Arms.size() < 2 || !isa<BranchInst, SwitchInst, IndirectBrInst>(End))
+    return false;
+  SmallVector<uint32_t> Weights;
+  if (!hasValidBranchWeightMD(End) || !extractBranchWeights(End, Weights))
+    return true;
+  uint64_t Sum = sum_of(Weights, uint64_t(0));
+  auto Spread = [&](uint32_t Weight) {
+    return BranchProbability::getBranchProbability(Weight, Sum);
+  };
+  return Sum != 0 && !sameArms(Arms, map_to_vector(Weights, Spread));
+}
+
+void Annotator::publish(Function &F, const TargetLibraryInfo &TLI) {
+  FunctionRecords Records = compute(F, TLI);
+  remarkOnFault(F, Records);
+  RecordStore Store(F);
+  for (auto [BB, Record] : zip_equal(F, Records.Blocks)) {
+    Instruction &End = *BB.getTerminator();
+    bool Weigh = needsWeights(End, Record.Arms);
+    if (Weigh) {
+      auto Weights = map_to_vector(Record.Arms, [](BranchProbability Arm) {
+        return Arm.getNumerator();
+      });
+      setBranchWeights(End, Weights, hasBranchWeightOrigin(End));
+    }
+    // The fingerprint covers the weights.
+    if (Weigh || Records.Recomputed)
+      Store.write(BB, Record);
+  }
+}

@@ -1,0 +1,5 @@
+hotlane_component(HotlaneFrequency
+  Annotate.cpp
+  FrequencyPass.cpp
+  Metadata.cpp
+)

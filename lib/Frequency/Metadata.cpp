@@ -1,0 +1,207 @@
+// Encodes, decodes and validates `hotlane.freq` records.
+
+#include "hotlane/Frequency/Metadata.h"
+#include "llvm/IR/Constants.h"
+#include "llvm/IR/Function.h"
+#include "llvm/IR/Instructions.h"
+#include "llvm/IR/ProfDataUtils.h"
+
+using namespace llvm;
+using namespace hotlane;
+
+namespace {
+
+constexpr StringLiteral KindName = "hotlane.freq";
+constexpr uint64_t Version = 1;
+enum Field {
+  VersionAt,
+  FingerprintAt,
+  OriginAt,
+  ReasonAt,
+  FrequencyAt,
+  ArmsAt
+};
+
+/// FNV-1a over words. Stored bitcode holds the result, so it cannot depend on
+/// LLVM's hashes, which change from run to run and release to release.
+struct Hasher {
+  uint64_t Value = 0xcbf29ce484222325;
+
+  void add(uint64_t Word) { Value = (Value ^ Word) * 0x100000001b3; }
+
+  void addShape(const llvm::Value &V) {
+    add(V.getValueID());
+    if (const auto *Number = dyn_cast<ConstantInt>(&V))
+      add(Number->getValue().getLimitedValue());
+    else if (const auto *Arg = dyn_cast<Argument>(&V))
+      add(Arg->getArgNo());
+    else if (const auto *Compare = dyn_cast<CmpInst>(&V))
+      add(Compare->getPredicate());
+  }
+
+  void addCondition(const llvm::Value &Condition) {
+    addShape(Condition);
+    if (isa<CmpInst, BinaryOperator, SelectInst, CastInst>(Condition))
+      for (const llvm::Value *Operand : cast<User>(Condition).operands())
+        addShape(*Operand);
+  }
+};
+
+} // namespace
+
+StringRef hotlane::originName(Origin From) {
+  static constexpr StringLiteral Names[] = {"profile", "hint", "estimate"};
+  return Names[static_cast<int>(From)];
+}
+
+StringRef hotlane::faultName(RecordFault Fault) {
+  static constexpr StringLiteral Names[] = {
+      "missing", "malformed", "of an unknown version", "out of date"};
+  return Names[static_cast<int>(Fault)];
+}
+
+bool hotlane::sameArms(ArrayRef<BranchProbability> A,
+                       ArrayRef<BranchProbability> B) {
+  return std::equal(A.begin(), A.end(), B.begin(), B.end(),
+                    [](BranchProbability X, BranchProbability Y) {
+                      return std::max(X, Y) - std::min(X, Y) <
+                             BranchProbability(1, 1 << 20);
+                    });
+}
+
+static std::optional<uint64_t> numberAt(const MDNode &Node, unsigned At,
+                                        unsigned Bits) {
+  if (At >= Node.getNumOperands())
+    return std::nullopt;
+  const auto *Number =
+      mdconst::dyn_extract_or_null<ConstantInt>(Node.getOperand(At));
+  if (!Number || !Number->getType()->isIntegerTy(Bits))
+    return std::nullopt;
+  return Number->getZExtValue();
+}
+
+static const MDString *textAt(const MDNode &Node, unsigned At) {
+  return At < Node.getNumOperands()
+             ? dyn_cast_or_null<MDString>(Node.getOperand(At))
+             : nullptr;
+}
+
+static std::optional<Origin> originIn(const MDNode &Node) {
+  if (const MDString *Name = textAt(Node, OriginAt))
+    for (Origin From : {Origin::Profile, Origin::Hint, Origin::Estimate})
+      if (Name->getString() == originName(From))
+        return From;
+  return std::nullopt;
+}
+
+static bool readArms(const MDNode &Node, BlockRecord &Record) {
+  SmallVector<uint64_t, 2> Weights;
+  uint64_t Sum = 0;
+  for (unsigned At = ArmsAt; At < Node.getNumOperands(); ++At) {
+    std::optional<uint64_t> Weight = numberAt(Node, At, 32);
+    if (!Weight)
+      return false;
+    Weights.push_back(*Weight);
+    Sum += *Weight;
+  }
+  if (!Weights.empty() && Sum == 0)
+    return false;
+  for (uint64_t Weight : Weights)
+    Record.Arms.push_back(BranchProbability::getBranchProbability(Weight, Sum));
+  return true;
+}
+
+RecordStore::RecordStore(const Function &F)
+    : Kind(F.getContext().getMDKindID(KindName)) {
+  for (const BasicBlock &BB : F)
+    Position.try_emplace(&BB, Position.size());
+}
+
+uint64_t RecordStore::fingerprint(const BasicBlock &BB) const {
+  const Instruction &End = *BB.getTerminator();
+  if (End.getNumSuccessors() < 2)
+    return 0;
+
+  Hasher Hash;
+  Hash.add(End.getOpcode());
+  if (const auto *Branch = dyn_cast<BranchInst>(&End)) {
+    Hash.addCondition(*Branch->getCondition());
+  } else if (const auto *Switch = dyn_cast<SwitchInst>(&End)) {
+    Hash.addCondition(*Switch->getCondition());
+    for (const auto &Case : Switch->cases())
+      Hash.addShape(*Case.getCaseValue());
+  }
+  // Only the arms' relative places: blocks come and go elsewhere.
+  for (unsigned Arm = 1; Arm < End.getNumSuccessors(); ++Arm)
+    Hash.add(Position.lookup(End.getSuccessor(Arm - 1)) <
+             Position.lookup(End.getSuccessor(Arm)));
+  // A profile that is loaded later must outdate the record.
+  SmallVector<uint32_t> Weights;
+  if (hasValidBranchWeightMD(End) && extractBranchWeights(End, Weights))
+    for (uint32_t Weight : Weights)
+      Hash.add(Weight);
+  return Hash.Value;
+}
+
+std::variant<BlockRecord, RecordFault>
+RecordStore::read(const BasicBlock &BB) const {
+  const Instruction &End = *BB.getTerminator();
+  const MDNode *Node = End.getMetadata(Kind);
+  if (!Node)
+    return RecordFault::Missing;
+  std::optional<uint64_t> Written = numberAt(*Node, VersionAt, 32);
+  if (!Written)
+    return RecordFault::Malformed;
+  if (*Written != Version)
+    return RecordFault::UnknownVersion;
+
+  BlockRecord Record;
+  std::optional<uint64_t> Print = numberAt(*Node, FingerprintAt, 64);
+  std::optional<uint64_t> Frequency = numberAt(*Node, FrequencyAt, 64);
+  std::optional<Origin> From = originIn(*Node);
+  const MDString *Reason = textAt(*Node, ReasonAt);
+  if (!Print || !Frequency || !From || !Reason || !readArms(*Node, Record))
+    return RecordFault::Malformed;
+  if (Record.Arms.size() != End.getNumSuccessors() || *Print != fingerprint(BB))
+    return RecordFault::OutOfDate;
+  Record.From = *From;
+  Record.Reason = Reason->getString();
+  Record.Frequency = *Frequency;
+  return Record;
+}
+
+void RecordStore::write(BasicBlock &BB, const BlockRecord &Record) const {
+  LLVMContext &Context = BB.getContext();
+  auto Number = [&](unsigned Bits, uint64_t Value) {
+    return ConstantAsMetadata::get(
+        ConstantInt::get(IntegerType::get(Context, Bits), Value));
+  };
+  SmallVector<Metadata *, 8> Fields = {
+      Number(32, Version), Number(64, fingerprint(BB)),
+      MDString::get(Context, originName(Record.From)),
+      MDString::get(Context, Record.Reason), Number(64, Record.Frequency)};
+  // Halved, so that certainty does not print as a negative number.
+  for (BranchProbability Arm : Record.Arms)
+    Fields.push_back(Number(32, (Arm.getNumerator() + 1) / 2));
+  BB.getTerminator()->setMetadata(Kind, MDNode::get(Context, Fields));
+}
+
+Origin hotlane::originOfWeights(const BasicBlock &BB) {
+  const Instruction &End = *BB.getTerminator();
+  bool Profiled = BB.getParent()->hasProfileData();
+  if (End.getNumSuccessors() < 2)
+    return Profiled ? Origin::Profile : Origin::Estimate;
+  if (!hasValidBranchWeightMD(End))
+    return Origin::Estimate;
+  // Passes that merge branches drop the "expected" mark, so weights in a
+  // function with no profile count as a hint with or without it.
+  return Profiled && !hasBranchWeightOrigin(End) ? Origin::Profile
+                                                 : Origin::Hint;
+}
+
+Origin hotlane::originOf(const BasicBlock &BB) {
+  if (const MDNode *Node = BB.getTerminator()->getMetadata(KindName))
+    if (std::optional<Origin> From = originIn(*Node))
+      return *From;
+  return originOfWeights(BB);
+}

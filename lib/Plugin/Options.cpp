@@ -1,0 +1,90 @@
+// Declares every option. docs/options.md describes them for users.
+
+#include "Options.h"
+#include "hotlane/CodeGen/LayoutChoice.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/MemoryBuffer.h"
+
+using namespace llvm;
+using namespace hotlane;
+
+namespace {
+
+struct PercentParser : cl::parser<unsigned> {
+  using parser::parser;
+
+  bool parse(cl::Option &Option, StringRef, StringRef Text, unsigned &Value) {
+    if (Text.getAsInteger(10, Value) || Value > 100)
+      return Option.error("'" + Text + "' is not a percentage from 0 to 100");
+    return false;
+  }
+};
+
+/// Turns a path into the file's text, so that a bad list stops the build early.
+struct ListParser : cl::parser<std::string> {
+  using parser::parser;
+
+  bool parse(cl::Option &Option, StringRef, StringRef Path, std::string &Text) {
+    auto File = MemoryBuffer::getFile(Path);
+    if (!File)
+      return Option.error("cannot read '" + Path +
+                          "': " + File.getError().message());
+    Text = (*File)->getBuffer();
+    if (Error Failure = checkLayoutList(Text))
+      return Option.error(Path + ": " + toString(std::move(Failure)));
+    return false;
+  }
+};
+
+cl::OptionCategory Category("Hotlane options");
+
+cl::opt<bool> EnableEstimate(
+    "hotlane-enable-estimate", cl::init(true), cl::cat(Category),
+    cl::desc("Estimate branches that have no profile or hint (default on)"));
+
+cl::opt<bool>
+    EnableLayout("hotlane-enable-layout", cl::init(true), cl::cat(Category),
+                 cl::desc("Replace stock block placement (default on)"));
+
+cl::opt<bool> EnableFalseDeps(
+    "hotlane-enable-false-deps", cl::init(true), cl::cat(Category),
+    cl::desc("Replace stock's x86 false-dependency pass (default on)"));
+
+cl::opt<bool>
+    PrintCarried("hotlane-print-carried", cl::cat(Category),
+                 cl::desc("Print each machine block's frequency and origin"));
+
+cl::opt<bool> RotateLoops(
+    "hotlane-rotate-loops", cl::init(true), cl::cat(Category),
+    cl::desc("Let a loop start at a block other than its header (default on)"));
+
+cl::opt<unsigned, false, PercentParser> MinDiamondPercent(
+    "hotlane-min-diamond-percent", cl::init(20), cl::value_desc("0-100"),
+    cl::cat(Category),
+    cl::desc("Least share of the flow for which a side arm stays in line "
+             "(default 20)"));
+
+cl::opt<bool> Refine(
+    "hotlane-refine", cl::init(true), cl::cat(Category),
+    cl::desc("Improve the traces by search, copying and alignment by size "
+             "(default on)"));
+
+cl::opt<std::string, false, ListParser> LayoutList(
+    "hotlane-layout-list", cl::value_desc("file"), cl::cat(Category),
+    cl::desc("Turn layout on or off for the functions that this file lists"));
+
+} // namespace
+
+bool hotlane::anyStepEnabled() {
+  return EnableEstimate || EnableLayout || EnableFalseDeps;
+}
+
+bool hotlane::falseDepsEnabled() { return EnableFalseDeps; }
+
+FrequencyOptions hotlane::frequencyOptions() { return {EnableEstimate}; }
+
+PrepareOptions hotlane::prepareOptions() {
+  return {frequencyOptions(), EnableEstimate || EnableLayout, LayoutList};
+}
+
+CarryOptions hotlane::carryOptions() { return {PrintCarried}; }

@@ -1,0 +1,21 @@
+// The command-line options, as the structs that the passes take.
+
+#ifndef HOTLANE_PLUGIN_OPTIONS_H
+#define HOTLANE_PLUGIN_OPTIONS_H
+
+#include "hotlane/CodeGen/CarryPass.h"
+#include "hotlane/CodeGen/PreparePass.h"
+
+namespace hotlane {
+
+/// False when all three switches are off: then nothing joins any pipeline.
+bool anyStepEnabled();
+bool falseDepsEnabled();
+
+FrequencyOptions frequencyOptions();
+PrepareOptions prepareOptions();
+CarryOptions carryOptions();
+
+} // namespace hotlane
+
+#endif

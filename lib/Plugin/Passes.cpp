@@ -1,0 +1,29 @@
+// Names the code generator's passes, and builds each from the options.
+
+#include "Hooks.h"
+#include "Options.h"
+#include "hotlane/CodeGen/Takeover.h"
+#include "llvm/CodeGen/MachineFunctionPass.h"
+
+using namespace llvm;
+using namespace hotlane;
+
+void hotlane::registerCodeGenPasses() {
+  auto Describe = [](StringRef Argument, StringRef Name, const char &ID,
+                     PassInfo::NormalCtor_t Create) {
+    return PassInfo(Name, Argument, &ID, Create, /*isCFGOnly=*/false,
+                    /*is_analysis=*/false);
+  };
+  static const PassInfo Passes[] = {
+      Describe("hotlane-prepare", "Hotlane Prepare Frequencies", PrepareID,
+               []() -> Pass * { return createPreparePass(prepareOptions()); }),
+      Describe("hotlane-takeover", "Hotlane Takeover Gate", TakeoverID,
+               []() -> Pass * { return createTakeoverPass({}); }),
+      Describe("hotlane-track", "Hotlane Track Function", TrackID,
+               []() -> Pass * { return createTrackPass(); }),
+      Describe("hotlane-carry", "Hotlane Carry Frequencies", CarryID,
+               []() -> Pass * { return createCarryPass(carryOptions()); }),
+  };
+  for (const PassInfo &Info : Passes)
+    PassRegistry::getPassRegistry()->registerPass(Info);
+}

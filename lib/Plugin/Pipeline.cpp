@@ -1,0 +1,76 @@
+// Puts Hotlane's passes into the host's optimizer and code generator.
+
+#include "Hooks.h"
+#include "Options.h"
+#include "hotlane/CodeGen/Takeover.h"
+#include "hotlane/Frequency/FrequencyPass.h"
+#include "llvm/CodeGen/Passes.h"
+#include "llvm/CodeGen/TargetPassConfig.h"
+#include "llvm/IR/LegacyPassManager.h"
+#include "llvm/Passes/PassBuilder.h"
+#include "llvm/Target/TargetMachine.h"
+
+using namespace llvm;
+using namespace hotlane;
+
+static constexpr StringLiteral FrequencyName = "hotlane-freq";
+static constexpr StringLiteral PrinterName = "print<hotlane-freq>";
+
+template <typename PassManager>
+static bool parsePass(StringRef Name, PassManager &PM,
+                      ArrayRef<PassBuilder::PipelineElement>) {
+  if (Name == FrequencyName) {
+    PM.addPass(FrequencyPass(frequencyOptions()));
+    return true;
+  }
+  if (Name != PrinterName)
+    return false;
+  FrequencyPrinter Printer(frequencyOptions(), errs());
+  if constexpr (std::is_same_v<PassManager, ModulePassManager>)
+    PM.addPass(createModuleToFunctionPassAdaptor(std::move(Printer)));
+  else
+    PM.addPass(std::move(Printer));
+  return true;
+}
+
+static void addFrequencyPass(ModulePassManager &PM, OptimizationLevel Level) {
+  if (anyStepEnabled() && Level != OptimizationLevel::O0)
+    PM.addPass(FrequencyPass(frequencyOptions()));
+}
+
+void hotlane::extendOptimizer(PassBuilder &Builder) {
+  Builder.registerPipelineParsingCallback(parsePass<ModulePassManager>);
+  Builder.registerPipelineParsingCallback(parsePass<FunctionPassManager>);
+  if (auto *Callbacks = Builder.getPassInstrumentationCallbacks()) {
+    Callbacks->addClassToPassName(FrequencyPass::name(), FrequencyName);
+    Callbacks->addClassToPassName(FrequencyPrinter::name(), PrinterName);
+  }
+
+  Builder.registerOptimizerLastEPCallback([](ModulePassManager &PM,
+                                             OptimizationLevel Level,
+                                             ThinOrFullLTOPhase Phase) {
+    // Inlining at link time would outdate the figures.
+    if (Phase != ThinOrFullLTOPhase::ThinLTOPreLink &&
+        Phase != ThinOrFullLTOPhase::FullLTOPreLink)
+      addFrequencyPass(PM, Level);
+  });
+  Builder.registerFullLinkTimeOptimizationLastEPCallback(addFrequencyPass);
+}
+
+// Passes are inserted by ID: an instance would leak if its anchor never ran.
+void hotlane::extendCodeGenerator(TargetMachine &TM,
+                                  legacy::PassManagerBase &PM,
+                                  TargetPassConfig *Config) {
+  if (!anyStepEnabled() || TM.getOptLevel() == CodeGenOptLevel::None)
+    return;
+
+  PM.add(createPreparePass(prepareOptions()));
+  Config->insertPass(&FinalizeISelID, &CarryID);
+  Config->insertPass(&GCMachineCodeAnalysisID, &TrackID);
+  // -start-before=block-placement cuts out the tracker above.
+  if (TargetPassConfig::hasLimitedCodeGenPipeline())
+    PM.add(createTrackPass());
+
+  std::vector<Replacement> Replacements;
+  PM.add(createTakeoverPass(std::move(Replacements)));
+}

@@ -1,0 +1,1 @@
+hotlane_component(HotlaneSupport Scope.cpp)
