@@ -11,9 +11,11 @@ namespace hotlane {
 /// Define one at file scope and attach options to it with llvm::cl::sub.
 struct Command : llvm::cl::SubCommand {
   Command(llvm::StringRef Name, llvm::StringRef Description,
-          llvm::Error (*Run)());
+          llvm::Error (*Run)(), std::vector<std::string> *Trailing = nullptr);
 
   llvm::Error (*Run)();
+  /// If set, receives the words after "--", untouched.
+  std::vector<std::string> *Trailing;
 };
 
 } // namespace hotlane

@@ -12,9 +12,22 @@ static std::vector<Command *> &commands() {
   return All;
 }
 
-Command::Command(StringRef Name, StringRef Description, Error (*Run)())
-    : SubCommand(Name, Description), Run(Run) {
+Command::Command(StringRef Name, StringRef Description, Error (*Run)(),
+                 std::vector<std::string> *Trailing)
+    : SubCommand(Name, Description), Run(Run), Trailing(Trailing) {
   commands().push_back(this);
+}
+
+/// Hands the words after "--" to a command that wants them, and returns how
+/// many are left. The parser would expand @FILE and mix them with its own.
+static int takeTrailingWords(int Argc, char **Argv) {
+  char **End = Argv + Argc, **Dashes = std::find(Argv, End, StringRef("--"));
+  for (Command *Each : commands())
+    if (Dashes != End && Each->Trailing && Each->getName() == Argv[1]) {
+      Each->Trailing->assign(Dashes + 1, End);
+      return Dashes - Argv;
+    }
+  return Argc;
 }
 
 int main(int Argc, char **Argv) {
@@ -22,7 +35,8 @@ int main(int Argc, char **Argv) {
   cl::HideUnrelatedOptions(ArrayRef<const cl::OptionCategory *>());
   cl::SetVersionPrinter(
       [](raw_ostream &OS) { OS << "hotlane " HOTLANE_VERSION "\n"; });
-  cl::ParseCommandLineOptions(Argc, Argv, "Hotlane's companion tool\n");
+  cl::ParseCommandLineOptions(takeTrailingWords(Argc, Argv), Argv,
+                              "Hotlane's companion tool\n");
 
   for (Command *Chosen : commands()) {
     if (!*Chosen)

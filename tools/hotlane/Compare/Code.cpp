@@ -1,0 +1,243 @@
+#include "Compare/Code.h"
+#include "llvm/MC/MCAsmInfo.h"
+#include "llvm/MC/MCContext.h"
+#include "llvm/MC/MCDisassembler/MCDisassembler.h"
+#include "llvm/MC/MCInstrAnalysis.h"
+#include "llvm/MC/MCSubtargetInfo.h"
+#include "llvm/MC/TargetRegistry.h"
+#include "llvm/Object/ELFObjectFile.h"
+#include "llvm/Support/Regex.h"
+#include "llvm/Support/TargetSelect.h"
+#include <map>
+
+using namespace llvm;
+using namespace llvm::object;
+using namespace hotlane;
+
+/// Drops what clang, gcc and BOLT add to the name of a split-off part.
+static StringRef parentName(StringRef Symbol) {
+  static const Regex Suffix("(\\.(cold|warm|eh|__part)(\\.[0-9]+)?)+$");
+  SmallVector<StringRef> Match;
+  if (Symbol.contains('.') && Suffix.match(Symbol, &Match))
+    return Symbol.drop_back(Match[0].size());
+  return Symbol;
+}
+
+namespace {
+
+class ElfCode final : public Code {
+public:
+  explicit ElfCode(OwningBinary<Binary> File)
+      : File(std::move(File)),
+        Elf(*cast<ELFObjectFileBase>(this->File.getBinary())) {}
+
+  Error read();
+
+  uint64_t textBytes() const override;
+  bool isStripped() const override { return Elf.symbols().empty(); }
+  bool isDynamic() const override { return Dynamic; }
+  std::optional<StringRef> findFunction(StringRef Symbol) const override;
+  std::optional<DecodedInstruction> decode(uint64_t Address) const override;
+  bool isCallTarget(uint64_t Address) const override;
+  std::string withoutDebugInfo() const override;
+
+private:
+  Error readSections();
+  Error readSymbols();
+  Error makeDisassembler();
+  ArrayRef<uint8_t> bytesFrom(uint64_t Address) const;
+  StringRef functionAt(uint64_t Address) const;
+
+  /// The start of a function or of a split-off part.
+  struct Start {
+    StringRef Function;
+    bool IsEntry;
+    uint64_t Size;
+  };
+
+  OwningBinary<Binary> File;
+  const ELFObjectFileBase &Elf;
+  bool Dynamic = false;
+  /// The name of the debug info section, inside the file's bytes.
+  StringRef DebugInfoName;
+  std::map<uint64_t, ArrayRef<uint8_t>> Text;
+  std::map<uint64_t, Start> Starts;
+  StringMap<StringRef> FunctionOfSymbol;
+
+  MCTargetOptions Options;
+  std::unique_ptr<MCRegisterInfo> Registers;
+  std::unique_ptr<MCAsmInfo> AsmInfo;
+  std::unique_ptr<MCSubtargetInfo> Subtarget;
+  std::unique_ptr<MCInstrInfo> Instructions;
+  std::unique_ptr<MCInstrAnalysis> Analysis;
+  std::unique_ptr<MCContext> Context;
+  std::unique_ptr<MCDisassembler> Disassembler;
+};
+
+} // namespace
+
+Error ElfCode::read() {
+  if (Error Failure = makeDisassembler())
+    return Failure;
+  if (Error Failure = readSections())
+    return Failure;
+  return readSymbols();
+}
+
+Error ElfCode::makeDisassembler() {
+  InitializeAllTargetInfos();
+  InitializeAllTargetMCs();
+  InitializeAllDisassemblers();
+  Triple Machine = Elf.makeTriple();
+  std::string Problem;
+  const Target *T = TargetRegistry::lookupTarget(Machine, Problem);
+  if (!T)
+    return createStringError(Problem);
+  Registers.reset(T->createMCRegInfo(Machine));
+  AsmInfo.reset(T->createMCAsmInfo(*Registers, Machine, Options));
+  Subtarget.reset(T->createMCSubtargetInfo(Machine, "", ""));
+  Instructions.reset(T->createMCInstrInfo());
+  Analysis.reset(T->createMCInstrAnalysis(Instructions.get()));
+  Context = std::make_unique<MCContext>(Machine, AsmInfo.get(), Registers.get(),
+                                        Subtarget.get());
+  Disassembler.reset(T->createMCDisassembler(*Subtarget, *Context));
+  if (!Analysis || !Disassembler)
+    return createStringError("cannot disassemble " + Machine.getArchName());
+  return Error::success();
+}
+
+Error ElfCode::readSections() {
+  for (SectionRef Section : Elf.sections()) {
+    StringRef Name, Contents;
+    if (Error Failure = Section.getName().moveInto(Name))
+      return Failure;
+    Dynamic |= Name == ".interp";
+    if (Name == ".debug_info")
+      DebugInfoName = Name;
+    if (!Section.isText() || Name.starts_with(".plt") || Name == ".iplt")
+      continue;
+    if (Error Failure = Section.getContents().moveInto(Contents))
+      return Failure;
+    if (!Contents.empty())
+      Text[Section.getAddress()] = arrayRefFromStringRef(Contents);
+  }
+  if (Text.empty())
+    return createStringError("it has no text section");
+  return Error::success();
+}
+
+Error ElfCode::readSymbols() {
+  std::vector<std::tuple<uint64_t, StringRef, uint64_t>> Symbols;
+  for (ELFSymbolRef Symbol :
+       isStripped() ? Elf.getDynamicSymbolIterators() : Elf.symbols()) {
+    StringRef Name;
+    uint64_t Address = 0;
+    if (Error Failure = Symbol.getName().moveInto(Name))
+      return Failure;
+    if (Error Failure = Symbol.getAddress().moveInto(Address))
+      return Failure;
+    // A split-off part's symbol may have no type.
+    if (!bytesFrom(Address).empty() &&
+        (Symbol.getELFType() == ELF::STT_FUNC || parentName(Name) != Name))
+      Symbols.emplace_back(Address, Name, Symbol.getSize());
+  }
+  sort(Symbols);
+
+  // Of the aliases at one address, the first in the alphabet names them all.
+  for (auto [Address, Name, Size] : Symbols)
+    if (parentName(Name) == Name) {
+      auto Entry = Starts.try_emplace(Address, Start{Name, true, Size}).first;
+      FunctionOfSymbol.try_emplace(Name, Entry->second.Function);
+    }
+  for (auto [Address, Name, Size] : Symbols)
+    if (StringRef Parent = parentName(Name); Parent != Name)
+      Starts.try_emplace(
+          Address, Start{findFunction(Parent).value_or(Parent), false, Size});
+  return Error::success();
+}
+
+ArrayRef<uint8_t> ElfCode::bytesFrom(uint64_t Address) const {
+  auto After = Text.upper_bound(Address);
+  if (After == Text.begin())
+    return {};
+  auto [Base, Bytes] = *std::prev(After);
+  return Bytes.drop_front(std::min<uint64_t>(Address - Base, Bytes.size()));
+}
+
+StringRef ElfCode::functionAt(uint64_t Address) const {
+  auto After = Starts.upper_bound(Address);
+  if (After == Starts.begin())
+    return {};
+  auto [Base, Found] = *std::prev(After);
+  // Hand-written assembly often leaves the size out.
+  return !Found.Size || Address - Base < Found.Size ? Found.Function : "";
+}
+
+uint64_t ElfCode::textBytes() const {
+  uint64_t Total = 0;
+  for (const auto &Section : Text)
+    Total += Section.second.size();
+  return Total;
+}
+
+std::optional<StringRef> ElfCode::findFunction(StringRef Symbol) const {
+  auto Found = FunctionOfSymbol.find(Symbol);
+  if (Found == FunctionOfSymbol.end())
+    return std::nullopt;
+  return Found->second;
+}
+
+bool ElfCode::isCallTarget(uint64_t Address) const {
+  auto Found = Starts.find(Address);
+  return Found == Starts.end() ? bytesFrom(Address).empty()
+                               : Found->second.IsEntry;
+}
+
+std::optional<DecodedInstruction> ElfCode::decode(uint64_t Address) const {
+  ArrayRef<uint8_t> Bytes = bytesFrom(Address);
+  if (Bytes.empty())
+    return std::nullopt;
+  DecodedInstruction Result;
+  Result.Function = functionAt(Address);
+  MCInst Inst;
+  uint64_t Size = 0;
+  if (!Disassembler->getInstruction(Inst, Size, Bytes, Address, nulls()))
+    return Result;
+
+  if (Instructions->getName(Inst.getOpcode()).starts_with("NOOP"))
+    Result.Kind = DecodedInstruction::Nop;
+  if (!Analysis->isBranch(Inst) || Analysis->isCall(Inst) ||
+      Analysis->isReturn(Inst))
+    return Result;
+  if (!Analysis->evaluateBranch(Inst, Address, Size, Result.Target)) {
+    Result.Kind = DecodedInstruction::Indirect;
+    return Result;
+  }
+  // A loop may start at its function's first instruction.
+  bool ToOwnEntry =
+      !Result.Function.empty() && functionAt(Result.Target) == Result.Function;
+  if (!isCallTarget(Result.Target) || ToOwnEntry)
+    Result.Kind = Analysis->isConditionalBranch(Inst)
+                      ? DecodedInstruction::Conditional
+                      : DecodedInstruction::Jump;
+  return Result;
+}
+
+std::string ElfCode::withoutDebugInfo() const {
+  std::string Bytes = Elf.getData().str();
+  if (!DebugInfoName.empty())
+    Bytes[DebugInfoName.data() - Elf.getData().data()] = '_';
+  return Bytes;
+}
+
+Expected<std::unique_ptr<Code>> Code::open(StringRef Path) {
+  OwningBinary<Binary> File;
+  if (Error Failure = createBinary(Path).moveInto(File))
+    return createFileError(Path, std::move(Failure));
+  if (!isa<ELFObjectFileBase>(File.getBinary()))
+    return createFileError(Path, createStringError("it is not an ELF file"));
+  auto Result = std::make_unique<ElfCode>(std::move(File));
+  if (Error Failure = Result->read())
+    return createFileError(Path, std::move(Failure));
+  return Result;
+}

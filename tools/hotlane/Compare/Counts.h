@@ -1,0 +1,30 @@
+// Adds a trace up to the figures that block layout can change.
+
+#ifndef HOTLANE_TOOLS_COMPARE_COUNTS_H
+#define HOTLANE_TOOLS_COMPARE_COUNTS_H
+
+#include "Compare/Callgrind.h"
+
+namespace hotlane {
+
+struct Tally {
+  uint64_t Instructions = 0, Nops = 0;
+  /// Taken branches, by kind. Calls, returns and tail calls are not branches.
+  uint64_t Conditional = 0, Jumps = 0, Indirect = 0;
+
+  uint64_t taken() const { return Conditional + Jumps + Indirect; }
+};
+
+struct Counts {
+  Tally Total;
+  /// The functions that ran, by symbol.
+  std::map<std::string, Tally> Functions;
+  uint64_t TextBytes = 0;
+};
+
+/// Counts in \p OnlyFunction alone, unless that is empty.
+llvm::Expected<Counts> addUp(const Trace &Traced, llvm::StringRef OnlyFunction);
+
+} // namespace hotlane
+
+#endif
