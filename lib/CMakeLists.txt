@@ -1,4 +1,6 @@
 add_subdirectory(Support)
+add_subdirectory(Graph)
+add_subdirectory(Layout)
 add_subdirectory(Frequency)
 add_subdirectory(CodeGen)
 

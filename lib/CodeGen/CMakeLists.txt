@@ -1,6 +1,12 @@
 hotlane_component(HotlaneCodeGen
+  Apply.cpp
   CarryPass.cpp
+  CodeSize.cpp
+  Extract.cpp
   LayoutChoice.cpp
+  LayoutPass.cpp
+  LayoutPolicy.cpp
+  LayoutRemark.cpp
   Origins.cpp
   PreparePass.cpp
   Takeover.cpp

@@ -69,6 +69,10 @@ cl::opt<bool> Refine(
     cl::desc("Improve the traces by search, copying and alignment by size "
              "(default on)"));
 
+cl::opt<unsigned> ShuffleSeed(
+    "hotlane-shuffle", cl::value_desc("seed"), cl::cat(Category),
+    cl::desc("For testing: copy and order blocks at random (0 is off)"));
+
 cl::opt<std::string, false, ListParser> LayoutList(
     "hotlane-layout-list", cl::value_desc("file"), cl::cat(Category),
     cl::desc("Turn layout on or off for the functions that this file lists"));
@@ -88,3 +92,24 @@ PrepareOptions hotlane::prepareOptions() {
 }
 
 CarryOptions hotlane::carryOptions() { return {PrintCarried}; }
+
+/// The value of one of LLVM's own unsigned options, if the user set it.
+static std::optional<unsigned> stockOption(StringRef Name) {
+  auto *Option =
+      static_cast<cl::opt<unsigned> *>(cl::getRegisteredOptions().lookup(Name));
+  if (!Option || !Option->getNumOccurrences())
+    return std::nullopt;
+  return Option->getValue();
+}
+
+LayoutOptions hotlane::layoutOptions() {
+  LayoutOptions Options;
+  Options.Enabled = EnableLayout;
+  Options.Traces = {RotateLoops, MinDiamondPercent};
+  Options.Refine = Refine;
+  Options.ShuffleSeed = ShuffleSeed;
+  Options.Alignment = {stockOption("align-all-blocks").value_or(0),
+                       stockOption("align-all-nofallthru-blocks").value_or(0),
+                       stockOption("max-bytes-for-alignment")};
+  return Options;
+}

@@ -4,6 +4,7 @@
 #define HOTLANE_PLUGIN_OPTIONS_H
 
 #include "hotlane/CodeGen/CarryPass.h"
+#include "hotlane/CodeGen/LayoutPass.h"
 #include "hotlane/CodeGen/PreparePass.h"
 
 namespace hotlane {
@@ -15,6 +16,7 @@ bool falseDepsEnabled();
 FrequencyOptions frequencyOptions();
 PrepareOptions prepareOptions();
 CarryOptions carryOptions();
+LayoutOptions layoutOptions();
 
 } // namespace hotlane
 

@@ -23,6 +23,8 @@ void hotlane::registerCodeGenPasses() {
                []() -> Pass * { return createTrackPass(); }),
       Describe("hotlane-carry", "Hotlane Carry Frequencies", CarryID,
                []() -> Pass * { return createCarryPass(carryOptions()); }),
+      Describe("hotlane-layout", "Hotlane Block Layout", LayoutID,
+               []() -> Pass * { return createLayoutPass(layoutOptions()); }),
   };
   for (const PassInfo &Info : Passes)
     PassRegistry::getPassRegistry()->registerPass(Info);

@@ -72,5 +72,10 @@ void hotlane::extendCodeGenerator(TargetMachine &TM,
     PM.add(createTrackPass());
 
   std::vector<Replacement> Replacements;
+  Config->insertPass(&MachineBlockPlacementID, &LayoutID);
+  Replacements.push_back({"block-placement", "hotlane-layout",
+                          [Options = layoutOptions()](const Function &F) {
+                            return layoutRefusal(F, Options);
+                          }});
   PM.add(createTakeoverPass(std::move(Replacements)));
 }

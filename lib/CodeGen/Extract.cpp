@@ -1,0 +1,222 @@
+// Reads each block's arms, and decides what layout may do with the block.
+
+#include "hotlane/CodeGen/Extract.h"
+#include "hotlane/CodeGen/CodeSize.h"
+#include "hotlane/CodeGen/Origins.h"
+#include "llvm/CodeGen/MachineBlockFrequencyInfo.h"
+#include "llvm/CodeGen/MachineJumpTableInfo.h"
+#include "llvm/CodeGen/MachineLoopInfo.h"
+#include "llvm/CodeGen/TargetInstrInfo.h"
+#include "llvm/CodeGen/TargetLowering.h"
+#include "llvm/IR/Constants.h"
+#include "llvm/Target/TargetMachine.h"
+
+using namespace llvm;
+using namespace hotlane;
+
+namespace {
+
+class Extractor {
+public:
+  Extractor(MachineFunction &MF, const MachineLoopInfo &Loops, CodeSizer &Sizer)
+      : MF(MF), TII(*MF.getSubtarget().getInstrInfo()),
+        Target(MF.getTarget().getTargetTriple()), Loops(Loops), Sizer(Sizer),
+        IdOf(MF.getNumBlockIDs()) {}
+
+  MachineGraph run() {
+    for (MachineBasicBlock &MBB : MF) {
+      IdOf[MBB.getNumber()] = Result.Blocks.size();
+      Result.Blocks.push_back(&MBB);
+    }
+    Result.Graph.Blocks.reserve(MF.size());
+    for (MachineBasicBlock &MBB : MF)
+      Result.Graph.Blocks.push_back(describe(MBB));
+    if (const MachineJumpTableInfo *Tables = MF.getJumpTableInfo())
+      for (const MachineJumpTableEntry &Table : Tables->getJumpTables())
+        for (const MachineBasicBlock *MBB : Table.MBBs)
+          Result.Graph[IdOf[MBB->getNumber()]].Pinned = true;
+    return std::move(Result);
+  }
+
+private:
+  using Targets = SmallVector<MachineBasicBlock *, 2>;
+
+  /// The next block, if control can run off the end of \p MBB into it.
+  static MachineBasicBlock *fallsInto(MachineBasicBlock &MBB) {
+    MachineBasicBlock *Next = MBB.getNextNode();
+    auto Last = MBB.getLastNonDebugInstr();
+    if (!Next || Next->isEHPad() || (Last != MBB.end() && Last->isBarrier()))
+      return nullptr;
+    return MBB.isSuccessor(Next) ? Next : nullptr;
+  }
+
+  /// The targets of branches that can be rewritten, the true side first.
+  std::optional<Targets> directTargets(MachineBasicBlock &MBB) const {
+    MachineBasicBlock *True = nullptr, *False = nullptr;
+    SmallVector<MachineOperand, 4> Condition;
+    if (TII.analyzeBranch(MBB, True, False, Condition))
+      return std::nullopt;
+    if (Condition.empty()) {
+      MachineBasicBlock *Only = True ? True : fallsInto(MBB);
+      return Only ? Targets{Only} : Targets{};
+    }
+    if (!False)
+      False = fallsInto(MBB);
+    // x86 finds the false side of a NaN test among the successors, which the
+    // labels of an asm goto would confuse.
+    if (!False || MBB.mayHaveInlineAsmBr())
+      return std::nullopt;
+    return True == False ? Targets{True} : Targets{True, False};
+  }
+
+  /// Returns whether the block's terminators are layout's to rewrite.
+  bool readArms(MachineBasicBlock &MBB, Block &B) const {
+    std::optional<Targets> Rewritable = directTargets(MBB);
+    Targets Direct = Rewritable.value_or(Targets());
+    if (MachineBasicBlock *Next = Rewritable ? nullptr : fallsInto(MBB)) {
+      B.Glued = true;
+      Direct = {Next};
+    }
+    for (const MachineBasicBlock *To : Direct)
+      B.Direct.push_back({IdOf[To->getNumber()], 0});
+
+    for (auto It = MBB.succ_begin(); It != MBB.succ_end(); ++It) {
+      BranchProbability Share = MBB.getSuccProbability(It);
+      Arm A = {IdOf[(*It)->getNumber()],
+               static_cast<double>(Share.getNumerator()) /
+                   BranchProbability::getDenominator(),
+               Loops.isLoopHeader(*It) &&
+                   Loops.getLoopFor(*It)->contains(&MBB)};
+      auto *Found = find(Direct, *It);
+      if (Found == Direct.end()) {
+        B.Fixed.push_back(A);
+        continue;
+      }
+      B.Direct[Found - Direct.begin()] = A;
+      // An asm goto may also name the block that it falls into.
+      if ((*It)->isInlineAsmBrIndirectTarget() && MBB.mayHaveInlineAsmBr())
+        B.Fixed.push_back({A.To, 0, A.Back});
+    }
+    return Rewritable.has_value();
+  }
+
+  bool mayCopy(const MachineInstr &MI) const {
+    if (MI.isDebugOrPseudoInstr() || MI.isKill() || MI.isImplicitDef() ||
+        MI.isBundle() || MI.isFakeUse())
+      return true;
+    // Unwind tables describe one prologue.
+    if (MI.getFlag(MachineInstr::FrameSetup))
+      return false;
+    // LLVM repairs DWARF's tables round a copied epilogue, but not Apple's.
+    if (MI.isCFIInstruction())
+      return !Target.isOSDarwin();
+    // The generic opcodes that remain are labels, patch points, stack maps and
+    // inline assembly, which may define a symbol.
+    return isTargetSpecificOpcode(MI.getOpcode()) &&
+           !MI.isNotDuplicable(MachineInstr::IgnoreBundle) &&
+           !MI.isConvergent() && !(MI.isCall() && MF.exposesReturnsTwice());
+  }
+
+  static bool callsColdFunction(const MachineInstr &MI) {
+    if (!MI.isCall() || MI.isBranch() || !MI.getNumOperands() ||
+        !MI.getOperand(0).isGlobal())
+      return false;
+    const auto *Callee = dyn_cast<Function>(MI.getOperand(0).getGlobal());
+    return Callee && Callee->hasFnAttribute(Attribute::Cold);
+  }
+
+  Block describe(MachineBasicBlock &MBB) {
+    Block B;
+    B.Source = IdOf[MBB.getNumber()];
+    B.Loop = loopIndex(Loops.getLoopFor(&MBB));
+    B.Trusted = originOf(MBB) != Origin::Estimate;
+    B.Pinned = MBB.hasAddressTaken() || MBB.isEHPad() || MBB.isEHContTarget() ||
+               MBB.isInlineAsmBrIndirectTarget() || MBB.hasLabelMustBeEmitted();
+    bool Rewritable = readArms(MBB, B);
+    B.Empty = Rewritable && B.Direct.size() == 1 && B.Fixed.empty() &&
+              !MBB.isEHPad() && !MBB.isEntryBlock();
+    B.Copyable =
+        !B.Glued && !MBB.isEHPad() && !MBB.isEntryBlock() && !MF.hasWinCFI();
+    B.Rare = MBB.isEHPad() || (MBB.succ_empty() && !MBB.isReturnBlock());
+
+    // x86 derives each block's unwind state from the flow graph; AArch64's
+    // fix-up only looks at the blocks after the prologue.
+    bool PrologueLeads =
+        MF.getTarget().Options.EnableCFIFixup || MF.hasWinCFI();
+    for (const MachineInstr &MI : MBB.instrs()) {
+      if (MI.isDebugInstr() || (Rewritable && MI.isTerminator()))
+        continue;
+      B.Empty = false;
+      B.Size += Sizer.bytesOf(MI);
+      B.Copyable &= mayCopy(MI);
+      B.Rare |= callsColdFunction(MI);
+      B.Prologue |= PrologueLeads && MI.getFlag(MachineInstr::FrameSetup);
+    }
+    return B;
+  }
+
+  int loopIndex(MachineLoop *Loop) {
+    if (!Loop)
+      return -1;
+    auto [It, IsNew] = LoopIndex.try_emplace(Loop, Result.Graph.Loops.size());
+    if (IsNew)
+      Result.Graph.Loops.push_back(describe(*Loop));
+    return It->second;
+  }
+
+  LoopTraits describe(MachineLoop &Loop) const {
+    LoopTraits Traits;
+    const TargetLowering &Lowering = *MF.getSubtarget().getTargetLowering();
+    Traits.Alignment = Lowering.getPrefLoopAlignment(&Loop).value();
+    MDNode *Properties = Loop.getLoopID();
+    if (!Properties)
+      return Traits;
+    for (const MDOperand &Operand : drop_begin(Properties->operands())) {
+      const auto *Property = dyn_cast_or_null<MDNode>(Operand);
+      if (!Property || Property->getNumOperands() == 0)
+        continue;
+      const MDOperand &Name = Property->getOperand(0);
+      Traits.MayUnroll &= !Name.equalsStr("llvm.loop.unroll.disable");
+      if (!Name.equalsStr("llvm.loop.align") || Property->getNumOperands() != 2)
+        continue;
+      const auto *Bytes =
+          mdconst::dyn_extract_or_null<ConstantInt>(Property->getOperand(1));
+      if (Bytes && Bytes->getValue().isPowerOf2()) {
+        Traits.Alignment = std::max<uint64_t>(Traits.Alignment,
+                                              Bytes->getLimitedValue(1 << 30));
+        Traits.AlignmentIsRequired = true;
+      }
+    }
+    return Traits;
+  }
+
+  MachineFunction &MF;
+  const TargetInstrInfo &TII;
+  const Triple &Target;
+  const MachineLoopInfo &Loops;
+  CodeSizer &Sizer;
+  /// By block number.
+  std::vector<BlockId> IdOf;
+  DenseMap<const MachineLoop *, int> LoopIndex;
+  MachineGraph Result;
+};
+
+} // namespace
+
+MachineGraph hotlane::extractGraph(MachineFunction &MF,
+                                   const MachineLoopInfo &Loops,
+                                   CodeSizer &Sizer) {
+  return Extractor(MF, Loops, Sizer).run();
+}
+
+void hotlane::extractFrequencies(MachineGraph &Function,
+                                 const MachineBlockFrequencyInfo &MBFI,
+                                 const ProfileSummaryInfo *PSI) {
+  BitVector Cold = knownColdBlocks(*Function.Blocks[0]->getParent(), MBFI, PSI);
+  // Where the whole function is cold, its blocks still differ among themselves.
+  bool AllCold = Cold.count() == Function.Blocks.size();
+  for (auto [MBB, B] : zip_equal(Function.Blocks, Function.Graph.Blocks)) {
+    B.Frequency = MBFI.getBlockFreqRelativeToEntryBlock(MBB);
+    B.KnownCold = !AllCold && Cold[MBB->getNumber()];
+  }
+}

@@ -1,0 +1,82 @@
+// Sets the price of a byte, the limits on copying and the style of alignment.
+
+#include "hotlane/CodeGen/LayoutPolicy.h"
+#include "llvm/Analysis/ProfileSummaryInfo.h"
+#include "llvm/CodeGen/MachineFunction.h"
+#include "llvm/CodeGen/TargetLowering.h"
+#include "llvm/CodeGen/TargetSubtargetInfo.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Target/TargetMachine.h"
+
+using namespace llvm;
+using namespace hotlane;
+
+/// Past this price, layout would put up with any branch to save a byte.
+static constexpr double DearestByte = 0.25;
+
+static unsigned bodyBytes(const FlowGraph &Graph) {
+  unsigned Bytes = 0;
+  for (const Block &B : Graph.Blocks)
+    Bytes += B.Size;
+  return Bytes;
+}
+
+/// A profile tells how often the function runs, so a byte has one price across
+/// the program: a share of all that the training run counted.
+static void spendByProfile(uint64_t Entries, uint64_t Total, unsigned Bytes,
+                           PlanOptions &Options) {
+  constexpr double SharePerByte = 1e-7;
+  double Price = SharePerByte * static_cast<double>(Total) /
+                 static_cast<double>(std::max<uint64_t>(Entries, 1));
+  Options.Model.PerByte = std::min(Price, DearestByte);
+  if (Entries > 0)
+    Options.Copies = {Bytes / 2 + 512, 256, 256, 1, Price};
+}
+
+/// An estimate cannot tell a hot function from one that never runs.
+static void spendByEstimate(unsigned Bytes, PlanOptions &Options) {
+  Options.Model.PerByte = 0.01;
+  Options.Copies = {Bytes / 16 + 192, 64, 64, 8, 0.02};
+}
+
+static AlignmentStyle alignmentStyle(const MachineFunction &MF,
+                                     const FlowGraph &Graph, bool Refine) {
+  const Function &F = MF.getFunction();
+  const TargetLowering &Lowering = *MF.getSubtarget().getTargetLowering();
+  if (F.hasMinSize() || (F.hasOptSize() && !Lowering.alignLoopsWithOptSize()))
+    return AlignmentStyle::None;
+  bool UserChose = MF.getTarget().Options.LoopAlignment ||
+                   any_of(Graph.Loops, [](const LoopTraits &L) {
+                     return L.Alignment > 16 && !L.AlignmentIsRequired;
+                   });
+  // Padding by size has been timed on x86 alone.
+  return Refine && !UserChose && MF.getTarget().getTargetTriple().isX86()
+             ? AlignmentStyle::BySize
+             : AlignmentStyle::Preferred;
+}
+
+PlanOptions hotlane::policyFor(const MachineFunction &MF,
+                               const FlowGraph &Graph,
+                               const ProfileSummaryInfo &PSI,
+                               PlanOptions Options) {
+  const Function &F = MF.getFunction();
+  Options.Model.MayRotate = Options.Traces.RotateLoops;
+  if (!MF.getTarget().getTargetTriple().isX86())
+    Options.Model.Sizes = {4, 4, 4, UINT_MAX};
+  Options.Alignment = alignmentStyle(MF, Graph, Options.Refine);
+
+  if (F.hasOptSize()) {
+    Options.Model.PerByte = F.hasMinSize() ? 1000 : DearestByte;
+  } else if (F.hasProfileData() && PSI.hasProfileSummary()) {
+    std::unique_ptr<ProfileSummary> Summary(ProfileSummary::getFromMD(
+        F.getParent()->getProfileSummary(PSI.hasCSInstrumentationProfile())));
+    uint64_t Entries = F.getEntryCount()->getCount();
+    spendByProfile(Entries, Summary->getTotalCount(), bodyBytes(Graph),
+                   Options);
+    if (Entries == 0)
+      Options.Alignment = AlignmentStyle::None;
+  } else {
+    spendByEstimate(bodyBytes(Graph), Options);
+  }
+  return Options;
+}

@@ -1,0 +1,1 @@
+hotlane_component(HotlaneGraph Edits.cpp FlowGraph.cpp)

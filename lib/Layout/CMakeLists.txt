@@ -1,0 +1,11 @@
+hotlane_component(HotlaneLayout
+  Alignment.cpp
+  Arrange.cpp
+  Copying.cpp
+  Cost.cpp
+  FallThroughs.cpp
+  Plan.cpp
+  Refine.cpp
+  Shuffle.cpp
+  Traces.cpp
+)
