@@ -3,10 +3,12 @@ project(Hotlane VERSION 0.1.0 LANGUAGES C CXX
   DESCRIPTION "Block layout and false-dependency removal for stock LLVM 22")
 
 include(utils/cmake/FindLLVM22.cmake)
+include(utils/cmake/Subproject.cmake)
 include(utils/cmake/Components.cmake)
 
 add_subdirectory(lib)
 add_subdirectory(tools/hotlane)
+include(utils/package/Package.cmake)
 
 option(HOTLANE_TESTS "Add the check-hotlane target" ${PROJECT_IS_TOP_LEVEL})
 if(HOTLANE_TESTS)

@@ -3,7 +3,7 @@ configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
 
 add_custom_target(check-hotlane
   COMMAND "${HOTLANE_LIT}" -sv "${CMAKE_CURRENT_BINARY_DIR}" "${CMAKE_CURRENT_BINARY_DIR}/unit"
-  DEPENDS Hotlane hotlane
+  DEPENDS Hotlane hotlane hotlane-config
   USES_TERMINAL)
 
 find_package(GTest QUIET)

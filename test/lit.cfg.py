@@ -22,6 +22,7 @@ config.substitutions += [
     ("%clang", f"clang {clang_flags}"),
     ("%lld", f"-fuse-ld=lld -Wl,--load-pass-plugin={plugin} -Wl,-mllvm,-load={plugin}"),
     ("%plugin", plugin),
+    ("%config", '--config="' + os.path.join(config.hotlane_build, "share", "hotlane", "hotlane.cfg") + '"'),
     ("%root", '"' + config.hotlane_source + '"'),
     ("%build", '"' + config.hotlane_build + '"'),
 ]

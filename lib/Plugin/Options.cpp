@@ -36,6 +36,23 @@ struct ListParser : cl::parser<std::string> {
   }
 };
 
+struct UnknownParser : cl::parser<std::string> {
+  using parser::parser;
+
+  bool parse(cl::Option &Option, StringRef, StringRef Rest, std::string &) {
+    return Option.error("Hotlane has no option '" + Rest.split('=').first +
+                        "'");
+  }
+};
+
+// LLVM would read a misspelt option as -h: print help, compile nothing, exit 0.
+cl::opt<std::string, false, UnknownParser> Unknown("hotlane-", cl::AlwaysPrefix,
+                                                   cl::ReallyHidden);
+
+// Never read. hotlane.cfg passes it, as lld's ThinLTO cache is keyed by
+// options.
+cl::opt<std::string> BuildId("hotlane-build-id", cl::ReallyHidden);
+
 cl::OptionCategory Category("Hotlane options");
 
 cl::opt<bool> EnableEstimate(

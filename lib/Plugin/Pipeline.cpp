@@ -1,6 +1,7 @@
 // Puts Hotlane's passes into the host's optimizer and code generator.
 
 #include "Hooks.h"
+#include "LTOGuard.h"
 #include "Options.h"
 #include "hotlane/CodeGen/Takeover.h"
 #include "hotlane/Frequency/FrequencyPass.h"
@@ -38,7 +39,15 @@ static void addFrequencyPass(ModulePassManager &PM, OptimizationLevel Level) {
     PM.addPass(FrequencyPass(frequencyOptions()));
 }
 
+/// Whether \p Builder knows our pass: a host may be given the plugin twice.
+static bool isExtended(PassBuilder &Builder) {
+  ModulePassManager Scratch;
+  return !errorToBool(Builder.parsePassPipeline(Scratch, FrequencyName));
+}
+
 void hotlane::extendOptimizer(PassBuilder &Builder) {
+  if (isExtended(Builder))
+    return;
   Builder.registerPipelineParsingCallback(parsePass<ModulePassManager>);
   Builder.registerPipelineParsingCallback(parsePass<FunctionPassManager>);
   if (auto *Callbacks = Builder.getPassInstrumentationCallbacks()) {
@@ -53,6 +62,8 @@ void hotlane::extendOptimizer(PassBuilder &Builder) {
     if (Phase != ThinOrFullLTOPhase::ThinLTOPreLink &&
         Phase != ThinOrFullLTOPhase::FullLTOPreLink)
       addFrequencyPass(PM, Level);
+    else if (anyStepEnabled())
+      PM.addPass(AddGuardPass());
   });
   Builder.registerFullLinkTimeOptimizationLastEPCallback(addFrequencyPass);
 }
@@ -61,6 +72,8 @@ void hotlane::extendOptimizer(PassBuilder &Builder) {
 void hotlane::extendCodeGenerator(TargetMachine &TM,
                                   legacy::PassManagerBase &PM,
                                   TargetPassConfig *Config) {
+  if (anyStepEnabled())
+    PM.add(createRemoveGuardPass());
   if (!anyStepEnabled() || TM.getOptLevel() == CodeGenOptLevel::None)
     return;
 

@@ -8,6 +8,7 @@ add_executable(hotlane
   Compare/Results.cpp
   Compare/Runner.cpp
   Compare/Timing.cpp
+  Flags/Flags.cpp
 )
 target_include_directories(hotlane PRIVATE .)
 target_link_libraries(hotlane PRIVATE HotlaneSettings LLVM)
