@@ -139,10 +139,9 @@ private:
         !B.Glued && !MBB.isEHPad() && !MBB.isEntryBlock() && !MF.hasWinCFI();
     B.Rare = MBB.isEHPad() || (MBB.succ_empty() && !MBB.isReturnBlock());
 
-    // x86 derives each block's unwind state from the flow graph; AArch64's
-    // fix-up only looks at the blocks after the prologue.
-    bool PrologueLeads =
-        MF.getTarget().Options.EnableCFIFixup || MF.hasWinCFI();
+    // On x86 ELF each block's unwind state comes from the flow graph. Elsewhere
+    // a block has a frame only if it lies after the prologue.
+    bool PrologueLeads = !Target.isX86() || !Target.isOSBinFormatELF();
     for (const MachineInstr &MI : MBB.instrs()) {
       if (MI.isDebugInstr() || (Rewritable && MI.isTerminator()))
         continue;
