@@ -23,7 +23,7 @@ volatile int sink;
 // LIMIT: .p2align 6, , 3
 // SMALL-LABEL: loop:
 // SMALL-NOT: .p2align
-// SMALL-LABEL: branch:
+// SMALL: .Lfunc_end1:
 void loop(void) {
   do
     sink;
