@@ -1,4 +1,5 @@
 add_subdirectory(Support)
+add_subdirectory(Verify)
 add_subdirectory(Graph)
 add_subdirectory(Layout)
 add_subdirectory(Frequency)

@@ -14,13 +14,17 @@ config.environment["PATH"] = os.pathsep.join(
 config.environment["HOME"] = os.path.expanduser("~")
 
 plugin = '"' + os.path.join(config.hotlane_build, "lib", "Hotlane.so") + '"'
-clang_flags = f"-fpass-plugin={plugin}"
+# Every test runs under Hotlane's checker and LLVM's.
+checks = ["-hotlane-verify", "-verify-machineinstrs"]
+clang_flags = (f"-fpass-plugin={plugin} --start-no-unused-arguments "
+               + "".join(f"-Xclang -mllvm -Xclang {check} " for check in checks) + "--end-no-unused-arguments")
 config.substitutions += [
     ("%opt", f"opt -load-pass-plugin {plugin}"),
-    ("%llc", f"llc -load-pass-plugin {plugin} -verify-machineinstrs"),
+    ("%llc", f"llc -load-pass-plugin {plugin} " + " ".join(checks)),
     ("%clangxx", f"clang++ {clang_flags}"),
     ("%clang", f"clang {clang_flags}"),
-    ("%lld", f"-fuse-ld=lld -Wl,--load-pass-plugin={plugin} -Wl,-mllvm,-load={plugin}"),
+    ("%lld", f"-fuse-ld=lld -Wl,--load-pass-plugin={plugin} -Wl,-mllvm,-load={plugin} "
+     + " ".join(f"-Wl,-mllvm,{check}" for check in checks)),
     ("%plugin", plugin),
     ("%config", '--config="' + os.path.join(config.hotlane_build, "share", "hotlane", "hotlane.cfg") + '"'),
     ("%root", '"' + config.hotlane_source + '"'),

@@ -63,6 +63,7 @@ public:
       return false;
     if (!Sizer)
       Sizer.emplace(MF);
+    ScopedCheck Check(MF, snapshotFlow, Options.Verify);
     layOut(MF);
     return true;
   }

@@ -71,6 +71,14 @@ cl::opt<bool>
     PrintCarried("hotlane-print-carried", cl::cat(Category),
                  cl::desc("Print each machine block's frequency and origin"));
 
+cl::opt<bool> Verify(
+    "hotlane-verify", cl::cat(Category),
+    cl::desc("Prove that each pass kept the behaviour of each function"));
+
+cl::opt<bool>
+    PrintVerified("hotlane-print-verified", cl::cat(Category),
+                  cl::desc("Print each proof that -hotlane-verify makes"));
+
 cl::opt<bool> RotateLoops(
     "hotlane-rotate-loops", cl::init(true), cl::cat(Category),
     cl::desc("Let a loop start at a block other than its header (default on)"));
@@ -100,6 +108,8 @@ bool hotlane::anyStepEnabled() {
   return EnableEstimate || EnableLayout || EnableFalseDeps;
 }
 
+VerifyOptions hotlane::verifyOptions() { return {Verify, PrintVerified}; }
+
 bool hotlane::falseDepsEnabled() { return EnableFalseDeps; }
 
 FrequencyOptions hotlane::frequencyOptions() { return {EnableEstimate}; }
@@ -125,6 +135,7 @@ LayoutOptions hotlane::layoutOptions() {
   Options.Traces = {RotateLoops, MinDiamondPercent};
   Options.Refine = Refine;
   Options.ShuffleSeed = ShuffleSeed;
+  Options.Verify = verifyOptions();
   Options.Alignment = {stockOption("align-all-blocks").value_or(0),
                        stockOption("align-all-nofallthru-blocks").value_or(0),
                        stockOption("max-bytes-for-alignment")};

@@ -6,6 +6,7 @@
 #include "hotlane/CodeGen/CarryPass.h"
 #include "hotlane/CodeGen/LayoutPass.h"
 #include "hotlane/CodeGen/PreparePass.h"
+#include "hotlane/Verify/Verify.h"
 
 namespace hotlane {
 
@@ -16,6 +17,7 @@ bool falseDepsEnabled();
 FrequencyOptions frequencyOptions();
 PrepareOptions prepareOptions();
 CarryOptions carryOptions();
+VerifyOptions verifyOptions();
 LayoutOptions layoutOptions();
 
 } // namespace hotlane

@@ -21,6 +21,9 @@ void hotlane::registerCodeGenPasses() {
                []() -> Pass * { return createTakeoverPass({}); }),
       Describe("hotlane-track", "Hotlane Track Function", TrackID,
                []() -> Pass * { return createTrackPass(); }),
+      Describe(
+          "hotlane-verify-unwind", "Hotlane Verify Unwinding", VerifyUnwindID,
+          []() -> Pass * { return createVerifyUnwindPass(verifyOptions()); }),
       Describe("hotlane-carry", "Hotlane Carry Frequencies", CarryID,
                []() -> Pass * { return createCarryPass(carryOptions()); }),
       Describe("hotlane-layout", "Hotlane Block Layout", LayoutID,

@@ -79,6 +79,8 @@ void hotlane::extendCodeGenerator(TargetMachine &TM,
 
   PM.add(createPreparePass(prepareOptions()));
   Config->insertPass(&FinalizeISelID, &CarryID);
+  if (verifyOptions().Enabled)
+    Config->insertPass(&UnpackMachineBundlesID, &VerifyUnwindID);
   Config->insertPass(&GCMachineCodeAnalysisID, &TrackID);
   // -start-before=block-placement cuts out the tracker above.
   if (TargetPassConfig::hasLimitedCodeGenPipeline())

@@ -4,6 +4,7 @@
 #define HOTLANE_CODEGEN_LAYOUTPASS_H
 
 #include "hotlane/CodeGen/Apply.h"
+#include "hotlane/Verify/Verify.h"
 
 namespace llvm {
 class Function;
@@ -20,6 +21,7 @@ struct LayoutOptions {
   /// Unless 0, the seed of a random plan that replaces the real one.
   unsigned ShuffleSeed = 0;
   AlignmentFlags Alignment;
+  VerifyOptions Verify;
 };
 
 /// Why \p F is left to stock placement, or null.

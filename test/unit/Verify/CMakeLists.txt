@@ -1,0 +1,1 @@
+hotlane_unit_test(Verify SOURCES PlantedFaults.cpp COMPONENTS HotlaneVerify HotlaneSupport)
