@@ -52,7 +52,7 @@ int branch(int x) {
 }
 
 __attribute__((aligned(32))) void boundary(int x) {
-  __asm__ volatile(".fill 30, 1, 0x90" : "+r"(x) : : "cc");
+  __asm__ volatile(".rept 30; cld; .endr" : "+r"(x) : : "cc");
   if (x)
     sink = 1;
 }
