@@ -4,6 +4,7 @@ add_subdirectory(Graph)
 add_subdirectory(Layout)
 add_subdirectory(Frequency)
 add_subdirectory(CodeGen)
+add_subdirectory(FalseDeps)
 
 # Last, because it links every component above.
 add_subdirectory(Plugin)

@@ -102,6 +102,12 @@ cl::opt<std::string, false, ListParser> LayoutList(
     "hotlane-layout-list", cl::value_desc("file"), cl::cat(Category),
     cl::desc("Turn layout on or off for the functions that this file lists"));
 
+cl::opt<unsigned> FalseDepsWindow(
+    "hotlane-false-deps-window", cl::value_desc("instructions"),
+    cl::cat(Category),
+    cl::desc("How far back a write can stall an instruction (default: the "
+             "CPU's window)"));
+
 } // namespace
 
 bool hotlane::anyStepEnabled() {
@@ -117,6 +123,8 @@ FrequencyOptions hotlane::frequencyOptions() { return {EnableEstimate}; }
 PrepareOptions hotlane::prepareOptions() {
   return {frequencyOptions(), EnableEstimate || EnableLayout, LayoutList};
 }
+
+FalseDepsOptions hotlane::falseDepsOptions() { return {FalseDepsWindow}; }
 
 CarryOptions hotlane::carryOptions() { return {PrintCarried}; }
 

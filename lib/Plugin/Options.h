@@ -6,6 +6,7 @@
 #include "hotlane/CodeGen/CarryPass.h"
 #include "hotlane/CodeGen/LayoutPass.h"
 #include "hotlane/CodeGen/PreparePass.h"
+#include "hotlane/FalseDeps/FalseDepsPass.h"
 #include "hotlane/Verify/Verify.h"
 
 namespace hotlane {
@@ -19,6 +20,7 @@ PrepareOptions prepareOptions();
 CarryOptions carryOptions();
 VerifyOptions verifyOptions();
 LayoutOptions layoutOptions();
+FalseDepsOptions falseDepsOptions();
 
 } // namespace hotlane
 

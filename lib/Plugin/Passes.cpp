@@ -28,6 +28,9 @@ void hotlane::registerCodeGenPasses() {
                []() -> Pass * { return createCarryPass(carryOptions()); }),
       Describe("hotlane-layout", "Hotlane Block Layout", LayoutID,
                []() -> Pass * { return createLayoutPass(layoutOptions()); }),
+      Describe(
+          "hotlane-false-deps", "Hotlane Clear False Dependencies", FalseDepsID,
+          []() -> Pass * { return createFalseDepsPass(falseDepsOptions()); }),
   };
   for (const PassInfo &Info : Passes)
     PassRegistry::getPassRegistry()->registerPass(Info);

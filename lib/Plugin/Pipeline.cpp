@@ -92,5 +92,12 @@ void hotlane::extendCodeGenerator(TargetMachine &TM,
                           [Options = layoutOptions()](const Function &F) {
                             return layoutRefusal(F, Options);
                           }});
+  if (falseDepsEnabled() && TM.getTargetTriple().isX86()) {
+    constexpr StringLiteral Stock = "break-false-deps";
+    Config->insertPass(
+        PassRegistry::getPassRegistry()->getPassInfo(Stock)->getTypeInfo(),
+        &FalseDepsID);
+    Replacements.push_back({Stock, "hotlane-false-deps", falseDepsRefusal});
+  }
   PM.add(createTakeoverPass(std::move(Replacements)));
 }
