@@ -1,0 +1,63 @@
+"""Finds the sources and flags of objdump and gas, by watching binutils' own build."""
+from __future__ import annotations
+
+import re
+from pathlib import Path
+
+from common import cache, debian
+from common.process import run
+
+from .program import Unit
+
+# Logs a command's folder and words, separated by tabs.
+RECORDER = """#!/bin/bash
+(IFS=$'\\t'; printf '%s\\n' "$PWD$IFS$*") >> "${0%/*}/commands"
+exec gcc "$@"
+"""
+CONFIGURE = ["CFLAGS=-O0", "MAKEINFO=true", "--disable-nls", "--disable-werror", "--disable-libctf",
+             "--disable-gprofng", "--disable-shared", "--disable-plugins", "--disable-dependency-tracking",
+             "--with-system-zlib", "--without-zstd", "--without-debuginfod", "--without-msgpack"]
+
+
+def _build(folder: Path) -> None:
+    debian.install("make", "flex", "bison", "xz-utils", "zlib1g-dev")
+    archive = next(debian.binary("binutils-source").glob("usr/src/binutils/binutils-*.tar.xz"))
+    (folder / "source").mkdir()
+    run(["tar", "-xf", archive, "--strip-components=1", "--exclude=testsuite/*/*"], folder / "source")
+    recorder = folder / "record"
+    recorder.write_text(RECORDER)
+    recorder.chmod(0o755)
+    (folder / "build").mkdir()
+    run([folder / "source" / "configure", f"CC={recorder}", *CONFIGURE], folder / "build")
+    run(["make", "MAKEINFO=true", "all-binutils", "all-gas"], folder / "build")
+
+
+def units(program: str) -> tuple[Unit, ...]:
+    """The files that the linker puts into `program`, and no other member of its archives."""
+    folder = cache.made("bench/sources", [RECORDER, CONFIGURE], _build)
+    commands = {}
+    for line in (folder / "commands").read_text().splitlines():
+        where, *words = line.split("\t")
+        if "-o" in words:
+            at = words.index("-o")
+            commands[(Path(where) / words[at + 1]).resolve()] = Path(where), words[:at] + words[at + 2:]
+        elif "-c" in words:
+            commands[Path(where) / Path(words[-1]).with_suffix(".o").name] = Path(where), words
+
+    def trace(work: Path) -> None:
+        where, words = next(command for output, command in commands.items() if output.name == program)
+        names = run(["gcc", *words, "-Wl,-t,-t", "-o", work / program], where).splitlines()
+        objects = []
+        for name in names:
+            # An archive's member is "(../bfd/.libs/libbfd.a)elf.o", and was compiled as ../bfd/elf.o.
+            objects.append(str((where / re.sub(r"^\((.*?/)(\.libs/)?[^/]*\.a\)", r"\1", name)).resolve()))
+        (work / "objects").write_text("\n".join(objects))
+
+    linked = (cache.made("bench/sources", [folder, program], trace) / "objects").read_text().splitlines()
+    return tuple(_unit(*commands[Path(name)]) for name in linked if name.endswith(".o") and Path(name) in commands)
+
+
+def _unit(where: Path, words: list[str]) -> Unit:
+    flags = [f"-I{(where / word[2:]).resolve()}" if word.startswith("-I") else word
+             for word in words if word.startswith(("-I", "-D"))]
+    return Unit((where / next(word for word in words if word.endswith(".c"))).resolve(), tuple(flags))

@@ -1,0 +1,62 @@
+"""The ways to build a program: Hotlane's and its peers'."""
+from __future__ import annotations
+
+import dataclasses
+import enum
+import shlex
+
+
+class Profile(enum.Enum):
+    NONE = enum.auto()
+    PLAIN = enum.auto()
+    CONTEXT_SENSITIVE = enum.auto()
+
+
+@dataclasses.dataclass(frozen=True)
+class Build:
+    name: str
+    description: str
+    profile: Profile = Profile.NONE
+    # Options for LLVM's back end or for Hotlane, and flags for the compiler's driver.
+    options: tuple[str, ...] = ()
+    flags: tuple[str, ...] = ()
+    hotlane: bool = False
+    gcc: bool = False
+    bolt: bool = False
+    # Builds with the same first seed are linked with the same random padding.
+    first_seed: int = 1
+
+
+EXT_TSP = ("-enable-ext-tsp-block-placement",)
+BUILDS = {build.name: build for build in (
+    Build("clang", "clang -O2"),
+    Build("clang-again", "the same, linked with other padding: the noise floor", first_seed=1001),
+    Build("ext-tsp", "clang -O2 with ext-TSP", options=EXT_TSP),
+    Build("loop-flags", "clang -O2 with cold blocks out of loops and precise rotation",
+          options=("-force-loop-cold-block", "-force-precise-rotation-cost")),
+    Build("gcc", "gcc -O2", gcc=True),
+    Build("hotlane", "clang -O2 with Hotlane", hotlane=True),
+    Build("no-estimate", "Hotlane with the estimate off", hotlane=True, options=("-hotlane-enable-estimate=0",)),
+    Build("false-deps", "Hotlane's false-dependency pass alone", hotlane=True,
+          options=("-hotlane-enable-estimate=0", "-hotlane-enable-layout=0")),
+    Build("pgo", "clang -O2 with a profile", Profile.PLAIN),
+    Build("pgo-ext-tsp", "PGO with ext-TSP", Profile.PLAIN, EXT_TSP),
+    Build("pgo-bolt", "PGO, then BOLT", Profile.PLAIN, bolt=True),
+    Build("pgo-hotlane", "PGO with Hotlane", Profile.PLAIN, hotlane=True),
+    Build("cs", "context-sensitive PGO", Profile.CONTEXT_SENSITIVE),
+    Build("cs-ext-tsp", "context-sensitive PGO with ext-TSP", Profile.CONTEXT_SENSITIVE, EXT_TSP),
+    Build("cs-hotlane", "context-sensitive PGO with Hotlane", Profile.CONTEXT_SENSITIVE, hotlane=True),
+)}
+
+
+def derive(recipe: str, known: dict[str, Build]) -> Build:
+    """Reads NAME=BASE:LLVM-OPTIONS[:COMPILER-FLAGS]."""
+    name, _, rest = recipe.partition("=")
+    base_name, options, flags = (*rest.split(":", 2), "", "")[:3]
+    if not name or name in known or base_name not in known:
+        raise ValueError(f"'{recipe}' is not NEW-NAME=BASE:OPTIONS[:FLAGS], with BASE one of {', '.join(known)}")
+    base = known[base_name]
+    if base.gcc and options:
+        raise ValueError(f"gcc takes no LLVM options: write {name}={base_name}::FLAGS")
+    return dataclasses.replace(base, name=name, description=f"{base_name} with {options} {flags}".strip(),
+                               options=(*base.options, *shlex.split(options)), flags=(*base.flags, *shlex.split(flags)))

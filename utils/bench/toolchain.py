@@ -1,0 +1,135 @@
+"""Turns a program and a build into an executable. Each arrow's result is cached.
+
+    source --> optimized bitcode --> object --> executable --> executable after BOLT
+                     ^                              |                  ^
+                     '----- profile <--- training run, instrumented ---'
+
+Builds that differ only in the back end share their bitcode. Executables are filed by their objects' contents, so a
+change that leaves a program's code alone also leaves its counts in the cache.
+"""
+from __future__ import annotations
+
+import dataclasses
+import functools
+import random
+import tempfile
+from pathlib import Path
+
+from common import cache
+from common.process import run
+
+from .builds import Build, Profile
+from .program import Program, Unit, Words
+
+# A section for each function lets the linker pad between them.
+FLAGS = "-O2", "-w", "-ffunction-sections"
+BOLT_OPTIONS = "-reorder-blocks=ext-tsp", "-reorder-functions=cdsort", "-split-functions", "-split-all-cold"
+
+
+@functools.cache
+def version(tool: str) -> str:
+    return run([tool, "--version"]).splitlines()[0]
+
+
+def _compiler(is_cxx: bool, gcc: bool = False) -> str:
+    return (("clang-22", "clang++-22"), ("gcc", "g++"))[gcc][is_cxx]
+
+
+def _output(kind: str, command: Words, name: str) -> Path:
+    """The file that a compiler's command writes."""
+    key = [version(str(command[0])), command]
+    return cache.made(f"bench/{kind}", key, lambda folder: run([*command, "-o", folder / name])) / name
+
+
+def _link(program: Program, objects: list[Path], *flags: str) -> Path:
+    command = [_compiler(program.is_cxx), "-fuse-ld=lld", "-Wl,--as-needed", *flags]
+    libraries = [*program.libraries, "-lm"]
+    key = [version("ld.lld-22"), program.name, command, [cache.file_digest(path) for path in objects], libraries]
+    folder = cache.made("bench/executables", key,
+                        lambda folder: run([*command, *objects, *libraries, "-o", folder / program.name]))
+    return folder / program.name
+
+
+def _train(program: Program, executable: Path, environment: dict[str, str]) -> None:
+    with tempfile.TemporaryDirectory() as scratch:
+        run([executable, *program.train], Path(scratch), program.status, environment)
+
+
+def _source_command(unit: Unit, gcc: bool = False) -> Words:
+    return _compiler(unit.is_cxx, gcc), *FLAGS, *unit.flags, "-c", unit.source
+
+
+def _profile(program: Program, kind: Profile) -> Path:
+    earlier = [_profile(program, Profile.PLAIN)] if kind is Profile.CONTEXT_SENSITIVE else []
+    flags = ["-fcs-profile-generate", f"-fprofile-use={earlier[0]}"] if earlier else ["-fprofile-generate"]
+
+    def collect(folder: Path) -> None:
+        objects = [_output("objects", (*_source_command(unit), *flags), "unit.o") for unit in program.units]
+        _train(program, _link(program, objects, flags[0]), {"LLVM_PROFILE_FILE": str(folder / "raw")})
+        run(["llvm-profdata-22", "merge", "raw", *earlier, "-o", "merged.profdata"], folder)
+
+    key = [version("clang-22"), [_source_command(unit) for unit in program.units], program.train, earlier]
+    return cache.made("bench/profiles", key, collect) / "merged.profdata"
+
+
+def _profile_flags(program: Program, kind: Profile) -> Words:
+    return () if kind is Profile.NONE else (f"-fprofile-use={_profile(program, kind)}",)
+
+
+def bitcode(program: Program, kind: Profile) -> list[Path]:
+    """Each unit as stock clang hands it to the back end. The order of uses is kept, since it steers code generation."""
+    flags = *_profile_flags(program, kind), "-emit-llvm", "-Xclang", "-emit-llvm-uselists"
+    return [_output("bitcode", (*_source_command(unit), *flags), f"{unit.source.stem}.bc") for unit in program.units]
+
+
+def _bolt(program: Program, executable: Path, seed: int) -> Path:
+    def collect(folder: Path) -> None:
+        run(["llvm-bolt-22", executable, "-instrument", f"-instrumentation-file={folder}/fdata", "-o", "probe"], folder)
+        _train(program, folder / "probe", {})
+        (folder / "probe").unlink()
+
+    profile = cache.made("bench/profiles", [executable, program.train], collect) / "fdata"
+    command: Words = "llvm-bolt-22", executable, f"-data={profile}", *BOLT_OPTIONS
+    if seed:
+        # BOLT moves every function that ran, so it has to do the padding itself, as lld would.
+        ran = sorted({line.split()[1] for line in profile.read_text().splitlines() if line.startswith("1 ")})
+        chosen = random.Random(seed).sample(ran, len(ran) // 16 + 1)
+        command += ("-pad-funcs-before=" + ",".join(f"{name}:16" for name in chosen),)
+    return _output("executables", command, program.name)
+
+
+@dataclasses.dataclass(frozen=True)
+class Toolchain:
+    plugin: Path | None
+    # Builds without Hotlane start from bitcode as a rule, which gives the same code. Hotlane's early IR step, though,
+    # runs only on source.
+    hotlane_from_bitcode: bool = False
+
+    def plugin_path(self) -> Path:
+        if not self.plugin:
+            raise SystemExit("there is no plugin: run utils/build, or give --plugin")
+        return self.plugin
+
+    def _build_flags(self, build: Build) -> Words:
+        plugin = [f"-fpass-plugin={self.plugin_path()}"] if build.hotlane else []
+        return *plugin, *(word for option in build.options for word in ("-mllvm", option)), *build.flags
+
+    def source_command(self, program: Program, unit: Unit, build: Build) -> Words:
+        """The whole compile of one file, but for its -o."""
+        return *_source_command(unit, build.gcc), *_profile_flags(program, build.profile), *self._build_flags(build)
+
+    @functools.cache
+    def _objects(self, program: Program, build: Build) -> list[Path]:
+        if build.gcc or build.flags or build.hotlane and not self.hotlane_from_bitcode:
+            commands = [self.source_command(program, unit, build) for unit in program.units]
+        else:
+            commands = [("clang-22", *FLAGS, "-Xclang", "-disable-llvm-passes", "-c", path, *self._build_flags(build))
+                        for path in bitcode(program, build.profile)]
+        return [_output("objects", command, "unit.o") for command in commands]
+
+    def executable(self, program: Program, build: Build, seed: int = 0) -> Path:
+        """A seed other than 0 adds random padding between functions, and leaves their order alone."""
+        objects = self._objects(program, build)
+        if build.bolt:
+            return _bolt(program, _link(program, objects, "-Wl,--emit-relocs"), seed)
+        return _link(program, objects, *([f"-Wl,--randomize-section-padding={seed}"] if seed else []))
