@@ -1,0 +1,1 @@
+hotlane_unit_test(FalseDeps SOURCES FalseDepsTest.cpp COMPONENTS HotlaneStalls)
