@@ -198,6 +198,7 @@ bool FalseDepsPass::runOnMachineFunction(MachineFunction &MF) {
       !MF.getProperties().hasNoVRegs())
     return false;
 
+  ScopedCheck Check(MF, snapshotValues, Options.Verify);
   X86Model &Model = modelFor(MF.getSubtarget());
   std::vector<Hazard> Hazards = findHazards(MF, Model);
 

@@ -124,7 +124,9 @@ PrepareOptions hotlane::prepareOptions() {
   return {frequencyOptions(), EnableEstimate || EnableLayout, LayoutList};
 }
 
-FalseDepsOptions hotlane::falseDepsOptions() { return {FalseDepsWindow}; }
+FalseDepsOptions hotlane::falseDepsOptions() {
+  return {FalseDepsWindow, verifyOptions()};
+}
 
 CarryOptions hotlane::carryOptions() { return {PrintCarried}; }
 

@@ -9,6 +9,8 @@
 #ifndef HOTLANE_FALSEDEPS_FALSEDEPSPASS_H
 #define HOTLANE_FALSEDEPS_FALSEDEPSPASS_H
 
+#include "hotlane/Verify/Verify.h"
+
 namespace llvm {
 class Function;
 class MachineFunctionPass;
@@ -21,6 +23,7 @@ struct FalseDepsOptions {
   unsigned Window = 0;
   /// A larger window counts as this one.
   static constexpr unsigned MaxWindow = 4096;
+  VerifyOptions Verify;
 };
 
 /// Why the pass leaves \p F to stock, or null if it handles it.
