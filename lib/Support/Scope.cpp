@@ -7,9 +7,20 @@
 using namespace llvm;
 
 static bool isTested(const Triple &Target) {
-  // IR with no triple reaches only opt; a code generator always sets one.
-  return Target.str().empty() || Target.isX86() ||
-         (Target.getArch() == Triple::aarch64 && !Target.isOSWindows());
+  bool ELF = Target.isOSBinFormatELF(), MachO = Target.isOSBinFormatMachO();
+  switch (Target.getArch()) {
+  case Triple::x86_64:
+    return !Target.isX32() && (ELF || MachO || Target.isOSWindows());
+  case Triple::x86:
+    return Target.getEnvironment() != Triple::CODE16 &&
+           (ELF || Target.isOSWindows());
+  case Triple::aarch64:
+    return Target.getEnvironment() != Triple::GNUILP32 && !Target.isArm64e() &&
+           (ELF || MachO);
+  default:
+    // IR with no triple reaches only opt; a code generator always sets one.
+    return Target.str().empty();
+  }
 }
 
 const char *hotlane::outOfScope(const Function &F) {
@@ -23,8 +34,15 @@ const char *hotlane::outOfScope(const Function &F) {
     return "it is naked";
   if (F.hasGC())
     return "it uses a garbage collector";
-  if (F.hasPersonalityFn() &&
-      isScopedEHPersonality(classifyEHPersonality(F.getPersonalityFn())))
+  // __morestack finds the function's body by the distance from its call.
+  if (F.hasFnAttribute("split-stack"))
+    return "it has a split stack";
+  if (!F.hasPersonalityFn())
+    return nullptr;
+  EHPersonality Kind = classifyEHPersonality(F.getPersonalityFn());
+  if (isScopedEHPersonality(Kind))
     return "it handles exceptions with funclets";
+  if (Kind == EHPersonality::GNU_C_SjLj || Kind == EHPersonality::GNU_CXX_SjLj)
+    return "it handles exceptions with setjmp";
   return nullptr;
 }
