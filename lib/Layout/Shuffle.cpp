@@ -23,7 +23,12 @@ static void copyRandomPath(FlowGraph &Graph, BlockOrder &Blocks, Random &Dice) {
       break;
     Path.push_back(At);
   }
-  if (Path.empty())
+  // A block left with no way in would mislead LLVM's repair of unwind tables.
+  if (Path.empty() || none_of(Blocks, [&](BlockId Other) {
+        return Other != From && any_of(Graph[Other].arms(), [&](const Arm &A) {
+                 return A.To == Path.front();
+               });
+      }))
     return;
   for (BlockId Id = copyPath(Graph, From, Path); Id < Graph.size(); ++Id)
     Blocks.push_back(Id);

@@ -14,6 +14,7 @@
 // inversion. Every other instruction must be the same on both sides.
 
 #include "hotlane/Verify/Verify.h"
+#include "llvm/ADT/DepthFirstIterator.h"
 #include "llvm/CodeGen/MachineFunction.h"
 #include "llvm/CodeGen/MachineJumpTableInfo.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
@@ -52,6 +53,7 @@ struct Flow {
   std::vector<Step> Steps;
   /// Landing pads by label, and blocks whose address is taken by IR block.
   SmallVector<std::pair<const void *, unsigned>> SideEntries;
+  size_t UnreachableBlocks = 0;
 };
 
 } // namespace
@@ -190,6 +192,9 @@ static Flow record(const MachineFunction &MF) {
   }
 
   Flow Result;
+  auto Reachable = depth_first(&MF);
+  Result.UnreachableBlocks =
+      MF.size() - std::distance(Reachable.begin(), Reachable.end());
   Result.Steps.resize(EntryStep);
   Result.Steps[SpinStep].Kind = Step::Spin;
   Result.Steps[SpinStep].Name = "an empty endless loop";
@@ -278,6 +283,10 @@ public:
     Flow New = record(MF);
     if (Error Failure = walkInStep(Old, New))
       return Failure;
+
+    // LLVM's repair of unwind tables goes wrong after such a block.
+    if (New.UnreachableBlocks > Old.UnreachableBlocks)
+      return createStringError("a block was left with no way in");
 
     std::map<size_t, int> Originals;
     for (const Step &S : Old.Steps)

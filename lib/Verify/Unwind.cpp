@@ -143,6 +143,16 @@ static bool describesEpilogues(const MachineFunction &MF) {
   });
 }
 
+static bool callsInInheritedFrame(const MachineBasicBlock &MBB) {
+  for (const MachineInstr &MI : MBB) {
+    if (MI.getFlag(MachineInstr::FrameSetup) && !MI.isCFIInstruction())
+      return false;
+    if (MI.isCall() && !MI.isReturn())
+      return true;
+  }
+  return false;
+}
+
 Expected<std::string> hotlane::checkUnwinding(const MachineFunction &MF) {
   Row Initial;
   for (const MCCFIInstruction &Directive :
@@ -151,16 +161,14 @@ Expected<std::string> hotlane::checkUnwinding(const MachineFunction &MF) {
   std::vector<Rows> ByPath = rowsByPath(MF, Initial);
   std::vector<std::optional<Row>> ByAddress = rowsByAddress(MF, Initial);
 
-  // Tables with no epilogues promise to be right only at calls.
-  bool Everywhere = describesEpilogues(MF);
-  auto Calls = [](const MachineInstr &MI) {
-    return MI.isCall() && !MI.isReturn();
-  };
+  // Tables with no epilogues promise to be right only at calls. Nor does LLVM
+  // keep more than that where a section starts outside the frame.
+  bool Everywhere = describesEpilogues(MF) && !MF.hasBBSections();
   for (const MachineBasicBlock &MBB : MF) {
     const std::optional<Row> &Found = ByAddress[MBB.getNumber()];
     const Rows &Right = ByPath[MBB.getNumber()];
     if (Found && !Right.empty() && !is_contained(Right, *Found) &&
-        (Everywhere || any_of(MBB, Calls)))
+        (Everywhere || callsInInheritedFrame(MBB)))
       return createStringError("the unwind table is wrong for bb." +
                                Twine(MBB.getNumber()));
   }

@@ -117,6 +117,9 @@ TEST(Flow, Diamond) {
   EXPECT_EQ(F.flow({{Less, "JCC_1 %bb.1, 15, implicit $eflags\n"
                            "    JMP_1 %bb.2"}}),
             reaches("MOV32ri in bb.1", "NOT32r in bb.2"));
+  EXPECT_EQ(F.flow({{Jump, "RET64 $eax"},
+                    {"NOT32r $eax", "NOT32r $eax\n    RET64 $eax"}}),
+            "fault: a block was left with no way in");
   EXPECT_EQ(F.flow({{Jump, ""}}), reaches("RET64 in bb.3", "NOT32r in bb.2"));
   EXPECT_EQ(F.flow({{Jump, "RET64 $ecx"}}),
             reaches("RET64 in bb.3", "a different RET64 in bb.1"));
