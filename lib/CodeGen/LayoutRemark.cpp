@@ -1,15 +1,88 @@
-// Words the layout remark.
+// Words the layout remark and, when records are being saved, attaches all that
+// `hotlane report` shows of the function.
 
 #include "hotlane/CodeGen/LayoutRemark.h"
+#include "hotlane/CodeGen/Origins.h"
+#include "hotlane/Layout/Record.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
 #include "llvm/CodeGen/MachineFunction.h"
 #include "llvm/CodeGen/MachineOptimizationRemarkEmitter.h"
+#include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/Function.h"
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Path.h"
 #include <numeric>
 
 using namespace llvm;
 using namespace hotlane;
+
+/// The place of the block's branch, or failing that of its last instruction
+/// that has one.
+static const DILocation *locationOf(const MachineBasicBlock &MBB) {
+  auto HasLine = [](const DebugLoc &Loc) { return Loc && Loc.getLine(); };
+  for (const MachineInstr &MI : MBB.terminators())
+    if (HasLine(MI.getDebugLoc()))
+      return MI.getDebugLoc();
+  for (const MachineInstr &MI : reverse(MBB))
+    if (!MI.isDebugInstr() && HasLine(MI.getDebugLoc()))
+      return MI.getDebugLoc();
+  return nullptr;
+}
+
+static void addSites(const MachineGraph &Input, const Function &F,
+                     LayoutRecord &Record) {
+  StringMap<unsigned> Index = {{"", 0}};
+  auto Intern = [&](StringRef Text) {
+    auto [It, IsNew] = Index.try_emplace(Text, Record.Strings.size());
+    if (IsNew)
+      Record.Strings.push_back(Text.str());
+    return It->second;
+  };
+  auto FileOf = [&](const DIScope &Scope) {
+    SmallString<128> Path = Scope.getFilename();
+    sys::path::make_absolute(Scope.getDirectory(), Path);
+    sys::path::remove_dots(Path);
+    return Intern(Path);
+  };
+
+  if (const DISubprogram *Start = F.getSubprogram())
+    Record.Start = {FileOf(*Start), Start->getLine()};
+  RecordStore Store(F);
+  for (const MachineBasicBlock *MBB : Input.Blocks) {
+    Site &S = Record.Sites.emplace_back();
+    if (const DILocation *Loc = locationOf(*MBB))
+      S = {FileOf(*Loc->getScope()), Loc->getLine(), Loc->getColumn()};
+    if (MBB->succ_size() < 2)
+      continue;
+    S.Origin = Intern(originName(originOf(*MBB)));
+    const BasicBlock *BB = MBB->getBasicBlock();
+    if (!BB || !BB->getTerminator())
+      continue;
+    auto Read = Store.read(*BB);
+    if (const auto *Known = std::get_if<BlockRecord>(&Read))
+      S.Reason = Intern(Known->Reason);
+  }
+}
+
+static std::string recordOf(const MachineGraph &Input, const Function &F,
+                            const Plan &P, CostModel Model,
+                            const Forecast &Before, const Forecast &After) {
+  LayoutRecord Record;
+  addSites(Input, F, Record);
+  if (auto Entries = F.getEntryCount())
+    Record.Calls = Entries->getCount();
+  Record.TakenBefore = Before.Taken;
+  Record.TakenAfter = After.Taken;
+  Record.TakenFloor = takenFloor(P.Graph);
+  Model.PerByte = 0;
+  Model.MayRotate = true;
+  Record.Cost = Model.cost(P.Graph, P.Order);
+  Record.BytesBefore = Before.Bytes;
+  Record.BytesAfter = After.Bytes;
+  Record.Input = Input.Graph;
+  Record.Result = P;
+  return encodeRecord(Record);
+}
 
 void hotlane::remarkOnPlan(MachineOptimizationRemarkEmitter &Remarks,
                            const MachineGraph &Input, const Plan &P,
@@ -40,5 +113,8 @@ void hotlane::remarkOnPlan(MachineOptimizationRemarkEmitter &Remarks,
   if (P.TooLarge)
     Remark << "; traces alone, as it has more than "
            << ore::NV("Limit", MaxRefinedBlocks) << " blocks";
+  if (F.getContext().getLLVMRemarkStreamer())
+    Remark << ore::setExtraArgs()
+           << ore::NV("Record", recordOf(Input, F, P, Model, Before, After));
   Remarks.emit(Remark);
 }

@@ -5,6 +5,7 @@ hotlane_component(HotlaneLayout
   Cost.cpp
   FallThroughs.cpp
   Plan.cpp
+  Record.cpp
   Refine.cpp
   Shuffle.cpp
   Traces.cpp

@@ -1,0 +1,89 @@
+// hotlane report: explains what Hotlane did to a build, from its records.
+
+#include "Command.h"
+#include "Compare/Runner.h"
+#include "Report/Build.h"
+#include "llvm/Support/FileSystem.h"
+
+using namespace llvm;
+using namespace hotlane;
+
+static Error report();
+
+static Command Report("report",
+                      "Explain a build made with -fsave-optimization-record",
+                      report);
+
+static cl::list<std::string> Paths(cl::Positional, cl::OneOrMore,
+                                   cl::sub(Report),
+                                   cl::desc("RECORD-FILE-OR-FOLDER..."));
+static cl::opt<std::string> Html("html", cl::sub(Report),
+                                 cl::value_desc("file"),
+                                 cl::desc("Write one self-contained page"));
+static cl::opt<std::string>
+    Json("json", cl::sub(Report), cl::value_desc("file"), cl::ValueOptional,
+         cl::desc("Write JSON; with no =FILE, print it and no summary"));
+static cl::opt<std::string>
+    Filter("function", cl::sub(Report), cl::value_desc("text"),
+           cl::desc("Keep the functions whose name or symbol contains this"));
+static cl::list<std::string>
+    SourceFolders("source-dir", cl::sub(Report), cl::value_desc("folder"),
+                  cl::desc("Look here for source files that have moved"));
+static cl::opt<unsigned>
+    Top("top", cl::sub(Report), cl::init(10), cl::value_desc("n"),
+        cl::desc("Rows in each table of the summary (default 10)"));
+static cl::opt<unsigned>
+    Graphs("graphs", cl::sub(Report), cl::init(1000), cl::value_desc("n"),
+           cl::desc("Different flow graphs to draw (default 1000)"));
+
+/// `--html x.opt.yaml ...`, with the page's name forgotten, must lose nothing.
+static Error checkOutput(StringRef Path) {
+  if (isRecordName(Path) || any_of(Paths, [&](const std::string &Input) {
+        return sys::fs::equivalent(Input, Path);
+      }))
+    return createStringError("will not write over the records in '" + Path +
+                             "'");
+  return Error::success();
+}
+
+static Error report() {
+  std::string JsonPath = Json;
+  if (Json.getNumOccurrences() && JsonPath.empty())
+    JsonPath = "-";
+  if (Error Failure = joinErrors(checkOutput(Html), checkOutput(JsonPath)))
+    return Failure;
+  for (const std::string &Folder : SourceFolders)
+    if (!sys::fs::is_directory(Folder))
+      return createStringError("--source-dir: '" + Folder + "' is no folder");
+
+  Expected<Build> Whole = readBuild(Paths);
+  if (!Whole)
+    return Whole.takeError();
+  erase_if(Whole->Functions, [](const FunctionReport &F) {
+    return !StringRef(F.Name).contains(Filter) &&
+           !StringRef(F.Symbol).contains(Filter);
+  });
+  if (Whole->Functions.empty())
+    return createStringError("no function's name contains '" + Filter + "'");
+  if (!Html.empty())
+    if (Error Failure = drawGraphs(*Whole, Graphs))
+      return Failure;
+
+  Sources Source(SourceFolders);
+  for (auto Output : {std::pair(Html.getValue(), &writePage),
+                      std::pair(JsonPath, &writeJson)}) {
+    if (Output.first.empty())
+      continue;
+    showProgress("writing " + Output.first);
+    Error Failure = writeToOutput(Output.first, [&](raw_ostream &OS) {
+      Output.second(OS, *Whole, Source);
+      return Error::success();
+    });
+    clearProgress();
+    if (Failure)
+      return Failure;
+  }
+  if (JsonPath != "-" && Html != "-")
+    printSummary(outs(), *Whole, Source, Top);
+  return Error::success();
+}
