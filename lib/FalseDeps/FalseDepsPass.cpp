@@ -74,7 +74,7 @@ static void widen(MachineInstr &MI, unsigned Slot, X86Model &Model) {
 
 static void apply(const Fix &Plan, X86Model &Model) {
   const Hazard &Site = *Plan.Site;
-  if (Plan.What == Remedy::UseSource || !Site.Source)
+  if (Plan.What == Remedy::UseSource || Site.canChoose())
     for (unsigned Operand : Site.Loose) {
       MachineOperand &MO = Site.MI->getOperand(Operand);
       MO.setReg(registerFor(*Site.MI, Operand, Plan.Slot, Model));

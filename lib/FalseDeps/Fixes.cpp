@@ -196,8 +196,8 @@ bool Planner::clearInPlace(Fix &Plan) {
     Cursor.emplace(*MI.getParent(), Model);
   Cursor->moveUpTo(MI);
 
-  SlotSet Result = Model.slotsOf(MI.getOperand(0).getReg());
-  if (!Plan.Site->Loose.empty() && !Plan.Site->Source && Result &&
+  SlotSet Result = Plan.Site->Overwritten;
+  if (Plan.Site->canChoose() && Result &&
       canName(*Plan.Site, countr_zero(Result), Model))
     Plan.Slot = countr_zero(Result);
   if (!Cursor->isFree(Plan.Slot) || CalleeSaved & ~Result & slotBit(Plan.Slot))
@@ -221,16 +221,15 @@ std::optional<Fix> Planner::plan(const Hazard &Site) {
     return std::nullopt;
   Fix Plan{&Site, Remedy::NoneWhileLive, *Site.Awaited, Why, {}};
 
-  bool CanChoose = !Site.Loose.empty() && !Site.Source;
   if (std::optional<unsigned> Idle =
-          CanChoose ? findIdle(Site) : std::nullopt) {
+          Site.canChoose() ? findIdle(Site) : std::nullopt) {
     Plan.What = Remedy::UseIdle;
     Plan.Slot = *Idle;
   } else if (MF.getFunction().hasMinSize() && !Why->CycleLatency) {
     Plan.What = Remedy::NoneAtMinSize;
   } else if (IsCold(*Site.MI->getParent())) {
     Plan.What = Remedy::NoneInColdCode;
-  } else if (CanChoose && zeroBeforeLoop(Plan)) {
+  } else if (Site.canChoose() && zeroBeforeLoop(Plan)) {
     Plan.What = Remedy::ZeroBeforeLoop;
   } else if (!clearInPlace(Plan)) {
     Plan.Slot = *Site.Awaited;

@@ -86,13 +86,17 @@ static std::optional<Hazard> describe(MachineInstr &MI,
     if (Model.slotsOf(MO.getReg()) & ~(Needed | Bound))
       Site.Loose.push_back(MO.getOperandNo());
 
-  SlotSet Result = Model.slotsOf(MI.getOperand(0).getReg());
-  if (Output && !Bound && Result & ~Needed) {
+  SlotSet Result = 0;
+  for (const MachineOperand &MO : MI.all_defs())
+    Result |= Model.slotsOf(MO.getReg());
+  Result &= ~(Needed | slotBit(X86Model::FlagsSlot));
+  Site.Overwritten = Result;
+  if (Output && !Bound && Result) {
     Bound = Result;
     Site.Level = *Output;
   }
   if (Bound)
-    Site.Awaited = countr_zero(Bound & Result ? Result : Bound);
+    Site.Awaited = countr_zero(Bound & Result ? Bound & Result : Bound);
   if (Site.Loose.empty())
     return Bound ? std::optional(Site) : std::nullopt;
 
@@ -117,12 +121,13 @@ std::vector<Hazard> hotlane::findHazards(MachineFunction &MF, X86Model &Model) {
   std::vector<Hazard> Hazards;
   for (MachineBasicBlock &MBB : MF)
     for (MachineInstr &MI : MBB) {
-      if (!MI.getDesc().getNumDefs() || MI.isPseudo() ||
-          MI.getFlag(MachineInstr::FrameSetup) ||
+      if (MI.isPseudo() || MI.getFlag(MachineInstr::FrameSetup) ||
           MI.getFlag(MachineInstr::FrameDestroy))
         continue;
       std::optional<Suspicion> Output = waitsForOutput(MI, MF, Model);
-      if ((!Output && undefInputs(MI).empty()) || isIdiom(MI, Model))
+      // An instruction with no result, such as a push, holds nothing up.
+      bool Undef = MI.getDesc().getNumDefs() && !undefInputs(MI).empty();
+      if ((!Output && !Undef) || isIdiom(MI, Model))
         continue;
       if (std::optional<Hazard> Site = describe(MI, Output, Model))
         Hazards.push_back(*Site);
@@ -149,6 +154,7 @@ public:
         Op.Reads |= Model.slotsOf(MO.getReg());
     }
 
+    Op.IsReturn = MI.isReturn();
     if (MI.isCall())
       Op.Finish = Timing::Call;
     else if (MI.isInlineAsm())

@@ -12,7 +12,7 @@ using namespace hotlane;
 /// In cycles: the least wait, and the least chain behind it, that is worth a
 /// fix to an instruction under frugal suspicion.
 static constexpr int LongWait = 8;
-static constexpr unsigned LongChain = 8;
+static constexpr unsigned LongChain = 5;
 
 /// How far back to look for a path from a register to an operation's inputs.
 static constexpr unsigned InputSearch = 16;
@@ -49,6 +49,8 @@ public:
 
   /// Latencies: of the longest chain seen, and of a cycle that slows its loop.
   unsigned Longest = 0, Cycle = 0;
+  /// Whether the chain goes on in the caller.
+  bool Returned = false;
 
 private:
   struct Path {
@@ -78,6 +80,7 @@ private:
   void step(Path &Here, const Operation &Next) {
     SlotSet Inputs = (Next.Reads | Next.Waits) & Here.Dependent;
     Here.Dependent &= ~Next.Writes;
+    Returned |= Inputs && Next.IsReturn;
     if (!Inputs || !Next.Writes || Next.Finish != Timing::Computed)
       return;
     int Ready = latestOf(Here.Ready, Inputs, 0) + Next.Latency;
@@ -213,9 +216,13 @@ std::optional<Stall> StallAnalysis::judge(Position At, unsigned Slot,
 
   ChainWalk Chain(Code, At, Slot);
   int Wait = -Clear.Distance - Late[At.Operation].Inputs;
+  Timing Write = Code.Operations[Clear.Write].Finish;
+  // From entry to return, a loop in the caller may close the cycle.
+  bool HoldsUpMuch =
+      Chain.Longest >= LongChain || (Chain.Returned && Write == Timing::Entry);
   // A cycle of one is no slower than the counter of the loop.
   if (Eager || Chain.Cycle > 1 ||
-      (Wait >= LongWait * Code.Width && Chain.Longest >= LongChain))
-    return Stall{Code.Operations[Clear.Write].Finish, Chain.Cycle};
+      (Wait >= LongWait * Code.Width && HoldsUpMuch))
+    return Stall{Write, Chain.Cycle};
   return std::nullopt;
 }

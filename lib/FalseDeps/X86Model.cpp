@@ -99,6 +99,9 @@ X86Model::X86Model(const MCSubtargetInfo &Subtarget,
 Trait X86Model::classify(unsigned Opcode) const {
   StringRef Name = Instructions.getName(Opcode);
   const MCInstrDesc &Desc = Instructions.get(Opcode);
+  // These write dx without naming it.
+  if (isOneOf(Name, "CWD MUL16r MUL16m IMUL16r IMUL16m"))
+    return Trait::Narrow;
   if (Desc.getNumDefs() == 0 || Desc.operands()[0].RegClass < 0)
     return Trait::None;
 

@@ -22,9 +22,14 @@ struct Hazard {
   std::optional<unsigned> Source;
   /// The slot that is still waited for needlessly once they name Source.
   std::optional<unsigned> Awaited;
+  /// The registers that it writes and does not read, flags apart.
+  SlotSet Overwritten = 0;
   Suspicion Level = Suspicion::Eager;
   /// Set by extractCode, unless the block is unreachable.
   std::optional<Position> At;
+
+  /// Whether a fix may pick which register is waited for.
+  bool canChoose() const { return !Loose.empty() && !Source; }
 };
 
 /// The register in \p Slot that an operand's class holds, if there is one.

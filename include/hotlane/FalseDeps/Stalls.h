@@ -42,6 +42,7 @@ struct Operation {
   SlotSet Waits = 0;
   uint16_t Latency = 1;
   Timing Finish = Timing::Computed;
+  bool IsReturn = false;
 };
 
 struct PlainCode {
