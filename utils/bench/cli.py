@@ -9,6 +9,8 @@ steps:
   paths     print each program's executables, bitcode and arguments
   compile   measure compile time and peak memory
   cases     count the small layout cases
+  stalls    time the programs that stall on false dependencies
+  sites     count the false dependencies that Hotlane fixes or leaves
   scaling   measure the passes on huge functions
 """
 from __future__ import annotations
@@ -23,7 +25,7 @@ from pathlib import Path
 
 from common import cache, debian
 
-from . import compile_cost, layout_cases, scaling
+from . import compile_cost, layout_cases, scaling, stall_cases
 from .builds import BUILDS, Build, derive
 from .measure import Meter
 from .programs import RECIPES
@@ -31,8 +33,9 @@ from .suite import Suite, progress
 from .tables import Table
 from .toolchain import Toolchain, bitcode
 
-STEPS = "all", "build", "count", "time", "report", "paths", "compile", "cases", "scaling"
-DEFAULT_BUILDS = {"compile": "clang,clang-again,hotlane", "cases": "clang,gcc,hotlane,pgo,pgo-hotlane"}
+STEPS = "all", "build", "count", "time", "report", "paths", "compile", "cases", "stalls", "sites", "scaling"
+DEFAULT_BUILDS = {"compile": "clang,clang-again,hotlane", "cases": "clang,gcc,hotlane,pgo,pgo-hotlane",
+                  "stalls": "clang,raised,gcc,false-deps,hotlane", "sites": "false-deps"}
 
 
 def _positive(text: str) -> int:
@@ -77,12 +80,13 @@ def _choose(text: str, known: Collection[str], what: str) -> list[str]:
 
 
 def _builds(options: argparse.Namespace) -> list[Build]:
-    known = dict(BUILDS)
+    known = {stall_cases.RAISED.name: stall_cases.RAISED, **BUILDS}
     for recipe in options.tries:
         build = derive(recipe, known)
         known[build.name] = build
     default = (options.baseline or "clang") if options.tries else DEFAULT_BUILDS.get(options.step, ",".join(BUILDS))
-    names = ",".join([options.baseline or "", options.builds or default, *list(known)[len(BUILDS):]])
+    tried = list(known)[len(known) - len(options.tries):]
+    names = ",".join([options.baseline or "", options.builds or default, *tried])
     return [known[name] for name in _choose(names, known, "build")]
 
 
@@ -110,18 +114,23 @@ def _run_step(options: argparse.Namespace) -> list[Table]:
         chosen = _choose(options.programs or ",".join(scaling.SIZES), shapes, "shape")
         return scaling.measure(toolchain.plugin_path(), chosen, options.scale)
 
-    builds, names = _builds(options), _choose(options.programs or ",".join(RECIPES), RECIPES, "program")
-    if step in ("all", "time") and (options.runs < 5 or len(builds) < 2):
+    known = stall_cases.NAMES if step == "stalls" else list(RECIPES)
+    builds, names = _builds(options), _choose(options.programs or ",".join(known), known, "program")
+    if step in ("all", "time", "stalls") and (options.runs < 5 or len(builds) < 2):
         raise ValueError("timing needs at least two builds and five runs")
     debian.install("g++", "clang-22", "lld-22", "llvm-22", "libclang-rt-22-dev", "zlib1g-dev", "valgrind",
                    *(["bolt-22", "libbolt-22-dev"] if any(build.bolt for build in builds) else []))
     suite = Suite([], builds, toolchain, Meter(options.tool.resolve()), options.jobs, options.links)
     if step == "cases":
         return layout_cases.measure(suite)
+    if step == "stalls":
+        return stall_cases.measure(suite, names, options.runs)
     progress("fetching and configuring the programs")
     suite.programs = [RECIPES[name]() for name in names]
     if step == "compile":
         return compile_cost.measure(suite, options.files)
+    if step == "sites":
+        return stall_cases.sites(suite)
     if step == "paths":
         _print_paths(suite)
     if step in ("all", "build", "time"):
