@@ -111,6 +111,8 @@ static Wording wordingOf(Remedy What) {
     return {"Cold", "still waits for ", ", as the code is cold"};
   case Remedy::NoneAtMinSize:
     return {"MinSize", "still waits for ", ", as the function is minsize"};
+  case Remedy::NoneForMask:
+    return {"Mask", "still waits for ", ", as no mask is known to be idle"};
   case Remedy::NoneWhileLive:
     return {"Live", "still waits for ", ", which is live or preserved"};
   }
@@ -214,16 +216,15 @@ bool FalseDepsPass::runOnMachineFunction(MachineFunction &MF) {
   auto &Remarks = getAnalysis<MachineOptimizationRemarkEmitterPass>().getORE();
   bool Changed = false;
   for (const Fix &Plan : planFixes(MF, Model, Hazards, Options, IsCold)) {
-    if (isRefusal(Plan.What)) {
+    if (isRefusal(Plan.What))
       Remarks.emit([&] {
         return explain<MachineOptimizationRemarkMissed>(Plan, Model);
       });
-      continue;
-    }
-    Remarks.emit(
-        [&] { return explain<MachineOptimizationRemark>(Plan, Model); });
+    else
+      Remarks.emit(
+          [&] { return explain<MachineOptimizationRemark>(Plan, Model); });
     apply(Plan, Model);
-    Changed = true;
+    Changed |= !isRefusal(Plan.What) || Plan.Site->canChoose();
   }
   return Changed;
 }

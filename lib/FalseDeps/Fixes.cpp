@@ -2,6 +2,7 @@
 // live value is in this file: each one writes only where Liveness allows it.
 
 #include "hotlane/FalseDeps/Fixes.h"
+#include "llvm/ADT/Sequence.h"
 #include "llvm/CodeGen/LiveRegUnits.h"
 #include "llvm/CodeGen/MachineDominators.h"
 #include "llvm/CodeGen/MachineLoopInfo.h"
@@ -25,12 +26,21 @@ public:
       Live.addLiveOuts(MBB);
     else
       Live.addUnits(BitVector(Live.getBitVector().size(), true));
+    for (const MachineBasicBlock *Next : MBB.successors())
+      if (Next->isEHPad() || Next->isInlineAsmBrIndirectTarget())
+        SideExits.push_back(Next);
   }
 
   void moveUpTo(MachineBasicBlock::iterator Before) {
-    while (Point != Before)
-      if (!(--Point)->isDebugInstr())
-        Live.stepBackward(*Point);
+    while (Point != Before) {
+      const MachineInstr &MI = *--Point;
+      // A throw or an asm goto skips the writes in the rest of the block.
+      if (MI.isCall() || MI.isInlineAsm())
+        for (const MachineBasicBlock *Exit : SideExits)
+          Live.addLiveIns(*Exit);
+      if (!MI.isDebugInstr())
+        Live.stepBackward(MI);
+    }
   }
 
   /// Whether no part of the slot's register is live, and it is ours to write.
@@ -46,6 +56,7 @@ public:
 private:
   const X86Model *Model;
   LiveRegUnits Live;
+  SmallVector<const MachineBasicBlock *, 1> SideExits;
 };
 
 class Planner {
@@ -62,16 +73,23 @@ public:
   std::optional<Fix> plan(const Hazard &Site);
 
 private:
-  struct LoopUse {
+  struct LoopFacts {
     SlotSet Reads = 0, Writes = 0;
+    /// Whether a register to zero on the way in was sought, and which it is.
+    bool Tried = false;
+    std::optional<unsigned> Zeroed;
   };
 
   SmallVector<unsigned, 16> candidates(const Hazard &Site) const;
-  std::optional<unsigned> findIdle(const Hazard &Site);
-  bool zeroBeforeLoop(Fix &Plan);
-  bool clearInPlace(Fix &Plan);
+  std::optional<unsigned> oldest(const Hazard &Site, ArrayRef<unsigned> Slots);
+  std::optional<Remedy> whyNoBytes(const Fix &Plan) const;
+  bool rename(Fix &Plan);
+  bool zeroBeforeLoop(Fix &Plan, const MachineLoop &Loop,
+                      ArrayRef<unsigned> Unwritten);
+  void clearInPlace(Fix &Plan);
   MachineInstr *findDeadFlags(Liveness Here, unsigned Slot) const;
-  std::pair<MachineLoop *, LoopUse> loopAround(const Hazard &Site);
+  void findLoops();
+  MachineLoop *loopAround(const Hazard &Site);
 
   MachineFunction &MF;
   X86Model &Model;
@@ -83,38 +101,41 @@ private:
   SlotSet CalleeSaved = 0;
   std::optional<Liveness> Cursor;
   std::optional<MachineLoopInfo> Loops;
-  DenseMap<const MachineLoop *, LoopUse> Uses;
-  DenseMap<const MachineLoop *, unsigned> Zeroed;
+  DenseMap<const MachineLoop *, LoopFacts> Facts;
 };
 
 } // namespace
 
-std::pair<MachineLoop *, Planner::LoopUse>
-Planner::loopAround(const Hazard &Site) {
-  if (!Loops) {
-    MachineDominatorTree Dominators(MF);
-    Loops.emplace(Dominators);
-  }
-  MachineLoop *Loop = Loops->getLoopFor(Site.MI->getParent());
-  if (!Loop)
-    return {};
-  auto [Known, IsNew] = Uses.try_emplace(Loop);
-  if (IsNew)
-    for (const MachineBasicBlock *MBB : Loop->blocks()) {
-      unsigned Block = Code.Numbers[MBB->getNumber()];
-      for (unsigned At = Code.Starts[Block]; At < Code.Starts[Block + 1];
-           ++At) {
-        Known->second.Reads |= Code.Operations[At].Reads;
-        Known->second.Writes |= Code.Operations[At].Writes;
+void Planner::findLoops() {
+  MachineDominatorTree Dominators(MF);
+  Loops.emplace(Dominators);
+  for (const MachineBasicBlock &MBB : MF)
+    if (const MachineLoop *Loop = Loops->getLoopFor(&MBB)) {
+      LoopFacts &Own = Facts[Loop];
+      unsigned Block = Code.Numbers[MBB.getNumber()];
+      for (unsigned At : seq(Code.Starts[Block], Code.Starts[Block + 1])) {
+        Own.Reads |= Code.Operations[At].Reads;
+        Own.Writes |= Code.Operations[At].Writes;
       }
     }
-  return {Loop, Known->second};
+  auto OuterFirst = Loops->getLoopsInPreorder();
+  for (const MachineLoop *Loop : reverse(OuterFirst))
+    if (const MachineLoop *Outer = Loop->getParentLoop()) {
+      Facts[Outer].Reads |= Facts[Loop].Reads;
+      Facts[Outer].Writes |= Facts[Loop].Writes;
+    }
+}
+
+MachineLoop *Planner::loopAround(const Hazard &Site) {
+  if (!Loops)
+    findLoops();
+  return Loops->getLoopFor(Site.MI->getParent());
 }
 
 /// The registers that loose operands could name without a longer encoding.
 SmallVector<unsigned, 16> Planner::candidates(const Hazard &Site) const {
   SmallVector<unsigned, 16> Slots;
-  for (unsigned Slot = X86Model::FirstVectorSlot; !X86Model::needsEvex(Slot);
+  for (unsigned Slot = X86Model::FirstMaskSlot; !X86Model::needsEvex(Slot);
        ++Slot)
     if (!MF.getRegInfo().isReserved(Model.registerIn(Slot)) &&
         canName(Site, Slot, Model))
@@ -122,50 +143,95 @@ SmallVector<unsigned, 16> Planner::candidates(const Hazard &Site) const {
   return Slots;
 }
 
-std::optional<unsigned> Planner::findIdle(const Hazard &Site) {
-  SmallVector<unsigned, 16> Slots = candidates(Site);
-  for (unsigned Slot : Slots)
-    if (Stalls.clearance(*Site.At, Slot).isAmple())
-      return Slot;
-  // However late such a register is, the loop must wait for it once anyway.
-  LoopUse Use = loopAround(Site).second;
-  for (unsigned Slot : Slots)
-    if (Use.Reads & ~Use.Writes & slotBit(Slot))
-      return Slot;
-  return std::nullopt;
+/// Of \p Slots, the one that was written longest ago. Ties go to the highest,
+/// which other functions use least.
+std::optional<unsigned> Planner::oldest(const Hazard &Site,
+                                        ArrayRef<unsigned> Slots) {
+  std::optional<unsigned> Best;
+  int Longest = INT_MIN;
+  for (unsigned Slot : Slots) {
+    int Distance = Stalls.clearance(*Site.At, Slot).Distance;
+    if (Distance >= Longest)
+      std::tie(Best, Longest) = std::pair(Slot, Distance);
+  }
+  return Best;
 }
 
-bool Planner::zeroBeforeLoop(Fix &Plan) {
-  auto [Loop, Use] = loopAround(*Plan.Site);
-  if (!Loop || MF.getFunction().hasFnAttribute(Attribute::NoImplicitFloat))
-    return false;
-
-  auto Earlier = Zeroed.find(Loop);
-  if (Earlier != Zeroed.end() && canName(*Plan.Site, Earlier->second, Model)) {
-    Plan.Slot = Earlier->second;
-    return true;
+/// Zeroes one of \p Unwritten on each way into the loop.
+bool Planner::zeroBeforeLoop(Fix &Plan, const MachineLoop &Loop,
+                             ArrayRef<unsigned> Unwritten) {
+  LoopFacts &Known = Facts[&Loop];
+  if (std::exchange(Known.Tried, true)) {
+    Plan.Slot = Known.Zeroed.value_or(Plan.Slot);
+    return Known.Zeroed && is_contained(Unwritten, *Known.Zeroed);
   }
 
   SmallVector<Liveness, 1> Entries;
-  for (MachineBasicBlock *From : Loop->getHeader()->predecessors()) {
-    if (Loop->contains(From))
+  for (MachineBasicBlock *From : Loop.getHeader()->predecessors()) {
+    if (Loop.contains(From))
       continue;
     if (IsCold(*From))
       return false;
     Entries.emplace_back(*From, Model).moveUpTo(From->getFirstTerminator());
   }
 
-  for (unsigned Slot : candidates(*Plan.Site)) {
-    if ((Use.Writes | CalleeSaved) & slotBit(Slot) ||
+  for (unsigned Slot : Unwritten) {
+    if (CalleeSaved & slotBit(Slot) ||
         !all_of(Entries, [&](const Liveness &At) { return At.isFree(Slot); }))
       continue;
     for (Liveness &At : Entries)
       Plan.Points.push_back(
           {At.Block, At.Point == At.Block->end() ? nullptr : &*At.Point});
-    Plan.Slot = Zeroed[Loop] = Slot;
+    Known.Zeroed = Plan.Slot = Slot;
     return true;
   }
   return false;
+}
+
+/// Why no instruction may be added or lengthened for this stall, if none may.
+std::optional<Remedy> Planner::whyNoBytes(const Fix &Plan) const {
+  if (X86Model::isMask(*Plan.Site->Awaited))
+    return Remedy::NoneForMask;
+  if (MF.getFunction().hasMinSize() && !Plan.Why->CycleLatency)
+    return Remedy::NoneAtMinSize;
+  if (IsCold(*Plan.Site->MI->getParent()))
+    return Remedy::NoneInColdCode;
+  return std::nullopt;
+}
+
+/// Names another register. Fails if even the best of them may be waited for.
+bool Planner::rename(Fix &Plan) {
+  const Hazard &Site = *Plan.Site;
+  auto Use = [&](Remedy What, unsigned Slot) {
+    Plan.What = What;
+    Plan.Slot = Slot;
+    return true;
+  };
+  SmallVector<unsigned, 16> Slots = candidates(Site);
+  for (unsigned Slot : Slots)
+    if (Stalls.clearance(*Site.At, Slot).isAmple())
+      return Use(Remedy::UseIdle, Slot);
+
+  MachineLoop *Loop = loopAround(Site);
+  SmallVector<unsigned, 16> Unwritten;
+  for (unsigned Slot : Slots)
+    if (Loop && !(Facts[Loop].Writes & slotBit(Slot))) {
+      // However late this one is, the loop must wait for it once anyway.
+      if (Facts[Loop].Reads & slotBit(Slot))
+        return Use(Remedy::UseIdle, Slot);
+      Unwritten.push_back(Slot);
+    }
+  if (Unwritten.empty()) {
+    Plan.Slot = oldest(Site, Slots).value_or(Plan.Slot);
+    return false;
+  }
+
+  // A short loop could still wait for its caller's last result.
+  const Function &F = MF.getFunction();
+  if (!F.hasMinSize() && !F.hasFnAttribute(Attribute::NoImplicitFloat) &&
+      !whyNoBytes(Plan) && zeroBeforeLoop(Plan, *Loop, Unwritten))
+    return Use(Remedy::ZeroBeforeLoop, Plan.Slot);
+  return Use(Remedy::UseIdle, *oldest(Site, Unwritten));
 }
 
 /// The nearest instruction, going up from \p Here, before which an xor of the
@@ -190,7 +256,7 @@ MachineInstr *Planner::findDeadFlags(Liveness Here, unsigned Slot) const {
   return &*Here.Point;
 }
 
-bool Planner::clearInPlace(Fix &Plan) {
+void Planner::clearInPlace(Fix &Plan) {
   MachineInstr &MI = *Plan.Site->MI;
   if (!Cursor || Cursor->Block != MI.getParent())
     Cursor.emplace(*MI.getParent(), Model);
@@ -201,18 +267,17 @@ bool Planner::clearInPlace(Fix &Plan) {
       canName(*Plan.Site, countr_zero(Result), Model))
     Plan.Slot = countr_zero(Result);
   if (!Cursor->isFree(Plan.Slot) || CalleeSaved & ~Result & slotBit(Plan.Slot))
-    return false;
+    return;
 
   if (Model.canWiden(MI.getOpcode(), MI.getOperand(0).getReg()) &&
       (MI.mayLoad() || MI.getOperand(1).isImm())) {
     Plan.What = Remedy::Widen;
-    return true;
+    return;
   }
   MachineInstr *Before =
       X86Model::isVector(Plan.Slot) ? &MI : findDeadFlags(*Cursor, Plan.Slot);
   Plan.What = Before ? Remedy::Zero : Remedy::ZeroKeepingFlags;
   Plan.Points.push_back({MI.getParent(), Before ? Before : &MI});
-  return true;
 }
 
 std::optional<Fix> Planner::plan(const Hazard &Site) {
@@ -221,19 +286,12 @@ std::optional<Fix> Planner::plan(const Hazard &Site) {
     return std::nullopt;
   Fix Plan{&Site, Remedy::NoneWhileLive, *Site.Awaited, Why, {}};
 
-  if (std::optional<unsigned> Idle =
-          Site.canChoose() ? findIdle(Site) : std::nullopt) {
-    Plan.What = Remedy::UseIdle;
-    Plan.Slot = *Idle;
-  } else if (MF.getFunction().hasMinSize() && !Why->CycleLatency) {
-    Plan.What = Remedy::NoneAtMinSize;
-  } else if (IsCold(*Site.MI->getParent())) {
-    Plan.What = Remedy::NoneInColdCode;
-  } else if (Site.canChoose() && zeroBeforeLoop(Plan)) {
-    Plan.What = Remedy::ZeroBeforeLoop;
-  } else if (!clearInPlace(Plan)) {
-    Plan.Slot = *Site.Awaited;
-  }
+  if (Site.canChoose() && rename(Plan))
+    return Plan;
+  if (std::optional<Remedy> Refusal = whyNoBytes(Plan))
+    Plan.What = *Refusal;
+  else
+    clearInPlace(Plan);
   return Plan;
 }
 

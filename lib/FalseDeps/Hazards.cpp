@@ -74,8 +74,11 @@ static std::optional<Hazard> describe(MachineInstr &MI,
   SlotSet Bound = 0;
   for (const MachineOperand &MO : undefInputs(MI)) {
     SlotSet Slot = Model.slotsOf(MO.getReg());
-    if (Pinned || MO.isTied() || !MO.isRenamable() ||
-        !X86Model::isVector(countr_zero(Slot)))
+    // LLVM builds a mask of all ones from k0, as a guess at an idle register.
+    bool Renamable =
+        X86Model::isMask(countr_zero(Slot)) ||
+        (X86Model::isVector(countr_zero(Slot)) && MO.isRenamable());
+    if (Pinned || MO.isTied() || !Renamable)
       Bound |= Slot & ~Needed;
   }
 
@@ -110,10 +113,10 @@ static std::optional<Hazard> describe(MachineInstr &MI,
   if (!Bound)
     Site.Awaited =
         countr_zero(Model.slotsOf(MI.getOperand(Site.Loose[0]).getReg()));
-  else if (canName(Site, *Site.Awaited, Model))
-    Site.Source = Site.Awaited;
-  else
+  if (!canName(Site, *Site.Awaited, Model))
     Site.Loose.clear();
+  else if (Bound)
+    Site.Source = Site.Awaited;
   return Site;
 }
 

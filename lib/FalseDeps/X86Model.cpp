@@ -79,19 +79,20 @@ X86Model::X86Model(const MCSubtargetInfo &Subtarget,
     Whole[Slot] = Reg;
     for (MCRegAliasIterator Alias(Reg, &Registers, true); Alias.isValid();
          ++Alias)
-      Slots[(*Alias).id()] = slotBit(Slot);
+      Slots[(*Alias).id()] |= slotBit(Slot);
   };
   for (const MCRegisterClass &Class : Registers.regclasses()) {
     StringRef Name = Registers.getRegClassName(&Class);
     if (Name == "CCR")
       Place(Class.getRegister(0), FlagsSlot);
-    if (Name != "GR32" && Name != "VR128X")
+    if (!isOneOf(Name, "GR32 VK16 VR128X"))
       continue;
     for (MCRegister Reg : Class) {
-      unsigned Slot = Registers.getEncodingValue(Reg) +
-                      (Name == "GR32" ? 0 : FirstVectorSlot);
-      if (Slot != FlagsSlot)
-        Place(Reg, Slot);
+      unsigned Number = Registers.getEncodingValue(Reg);
+      if (Name != "GR32")
+        Place(Reg, Number + (Name == "VK16" ? FirstMaskSlot : FirstVectorSlot));
+      else if (Number != FlagsSlot && Number < FirstMaskSlot)
+        Place(Reg, Number);
     }
   }
 }

@@ -14,12 +14,10 @@ extern "C" {
 // CHECK-NEXT: vcvtsi2sdl {{.*}}, %xmm1, %xmm0
 void plain(double *out, const int *in, long n) { CONVERT; }
 
-// Only xmm0 is saved, so no other register may be zeroed.
+// Only xmm0 is saved, so no other register may be zeroed. Any may be read.
 // CHECK-LABEL: keeps_all:
 // CHECK-NOT: vxorps
-// CHECK: Inner Loop Header
-// CHECK-NEXT: vxorps %xmm0, %xmm0, %xmm0
-// CHECK-NEXT: vcvtsi2sdl {{.*}}, %xmm0, %xmm0
+// CHECK: vcvtsi2sdl {{.*}}, %xmm15, %xmm0
 __attribute__((preserve_all)) void keeps_all(double *out, const int *in, long n) {
   CONVERT;
 }
@@ -27,15 +25,24 @@ __attribute__((preserve_all)) void keeps_all(double *out, const int *in, long n)
 // Win64 preserves xmm6 and up, and the loop writes all the others.
 // CHECK-LABEL: win64:
 // CHECK-NOT: vxorps
-// CHECK: Inner Loop Header
-// CHECK: vxorps [[R:%xmm[0-5]]], [[R]], [[R]]
-// CHECK-NEXT: vcvtsi2sdl {{.*}}, [[R]], [[R]]
+// CHECK: vcvtsi2sdl {{.*}}, %xmm15,
 __attribute__((ms_abi)) void win64(double *out, const int *in, long n) {
   for (long i = 0; i < n; i++) {
     out[i] = in[i];
     asm volatile("" ::: "xmm0", "xmm1", "xmm2", "xmm3", "xmm4", "xmm5");
   }
 }
+
+// Where no byte may be spent, the least likely register is still free.
+// CHECK-LABEL: cold:
+// CHECK-NOT: vxorps
+// CHECK: vcvtsi2sd %edi, %xmm15, %xmm0
+__attribute__((cold)) double cold(int x) { return x; }
+
+// CHECK-LABEL: small:
+// CHECK-NOT: vxorps
+// CHECK: vcvtsi2sdl {{.*}}, %xmm15, %xmm0
+__attribute__((minsize)) void small(double *out, const int *in, long n) { CONVERT; }
 
 // CHECK-LABEL: no_vectors:
 // CHECK-NOT: xmm

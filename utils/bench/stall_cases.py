@@ -27,7 +27,7 @@ RAISED = Build("raised", "clang -O2 with its own false-dependency thresholds rai
                options=("-partial-reg-update-clearance=4000000", "-undef-reg-clearance=4000000"))
 # The names of the pass's remarks, by what they cost.
 SITES = {"renamed": ("UseSource", "UseIdle"), "before loop": ("ZeroBeforeLoop",), "widened": ("Widen",),
-         "zeroed": ("Zero", "ZeroKeepingFlags"), "cold or minsize": ("Cold", "MinSize"), "no fix": ("Live",)}
+         "zeroed": ("Zero", "ZeroKeepingFlags"), "cold or minsize": ("Cold", "MinSize"), "no fix": ("Live", "Mask")}
 
 
 def _case(name: str) -> Program:

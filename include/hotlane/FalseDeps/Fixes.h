@@ -13,7 +13,7 @@ namespace hotlane {
 enum class Remedy : uint8_t {
   /// Name a register that the instruction needs anyway.
   UseSource,
-  /// Name a register that has long been ready, or that the loop only reads.
+  /// Name a register that has long been ready, or that the loop never writes.
   UseIdle,
   /// Name a register that the loop leaves alone, and zero it on the way in.
   ZeroBeforeLoop,
@@ -26,6 +26,7 @@ enum class Remedy : uint8_t {
 
   NoneInColdCode,
   NoneAtMinSize,
+  NoneForMask,
   NoneWhileLive,
 };
 
@@ -34,7 +35,8 @@ inline bool isRefusal(Remedy What) { return What >= Remedy::NoneInColdCode; }
 struct Fix {
   const Hazard *Site;
   Remedy What;
-  /// The register to name, to zero or to write whole.
+  /// The register to name, to zero or to write whole. A refusal may still name
+  /// a better one, which costs nothing.
   unsigned Slot;
   /// Absent for UseSource, which is free and so needs no reason.
   std::optional<Stall> Why;

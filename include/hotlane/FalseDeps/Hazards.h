@@ -16,7 +16,7 @@ namespace hotlane {
 
 struct Hazard {
   llvm::MachineInstr *MI = nullptr;
-  /// The undef vector operands, which may name any register of their class.
+  /// The undef vector and mask operands that may name any of their class.
   llvm::SmallVector<unsigned, 2> Loose;
   /// The slot of a register that they could name, as it is waited for anyway.
   std::optional<unsigned> Source;

@@ -43,16 +43,20 @@ public:
   /// Whether a narrow write to \p Result has a form that zero-extends it.
   bool canWiden(unsigned Opcode, llvm::MCRegister Result) const;
 
-  /// Slots 0 to 31 are the general registers, with the flags in place of the
-  /// stack pointer; the others are the vector registers.
-  static constexpr unsigned FlagsSlot = 4, FirstVectorSlot = 32;
+  /// First come the general registers, with the flags in place of the stack
+  /// pointer, then the masks, then the vectors. APX's last eight have no slot.
+  static constexpr unsigned FlagsSlot = 4, FirstMaskSlot = 24,
+                            FirstVectorSlot = 32;
   static bool isVector(unsigned Slot) { return Slot >= FirstVectorSlot; }
+  static bool isMask(unsigned Slot) {
+    return Slot >= FirstMaskSlot && !isVector(Slot);
+  }
   /// Naming one of these takes a longer encoding.
   static bool needsEvex(unsigned Slot) { return Slot >= FirstVectorSlot + 16; }
 
   /// The slot of a register, as a set that is empty if it has none.
   SlotSet slotsOf(llvm::MCRegister Reg) const { return Slots[Reg.id()]; }
-  /// The 32-bit or 128-bit register whose write renews the whole slot.
+  /// The 32-bit, mask or xmm register whose write renews the whole slot.
   llvm::MCRegister registerIn(unsigned Slot) const { return Whole[Slot]; }
 
   /// Instructions that the CPU starts in a cycle, and holds in flight.
