@@ -280,6 +280,7 @@ static Error compare() {
     return Failure;
   if (Error Failure = saveInput(Run))
     return Failure;
+  deferInterrupts();
   if (Error Failure = measure(Run, Results))
     return Failure;
 

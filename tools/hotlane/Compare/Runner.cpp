@@ -2,12 +2,20 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Program.h"
+#include "llvm/Support/Signals.h"
 #include "llvm/Support/raw_ostream.h"
+#include <csignal>
 
 using namespace llvm;
 using namespace hotlane;
 using Clock = std::chrono::steady_clock;
 using Seconds = std::chrono::duration<double>;
+
+static volatile std::sig_atomic_t Interrupted = false;
+
+void hotlane::deferInterrupts() {
+  sys::SetInterruptFunction([] { Interrupted = true; });
+}
 
 Expected<std::string> hotlane::readFile(const Twine &Path) {
   auto Buffer = MemoryBuffer::getFileOrSTDIN(Path);
@@ -50,6 +58,8 @@ Expected<Outcome> Runner::spawn(Words Command, Output Mode) const {
   Result.Status =
       sys::Wait(Child, std::nullopt, &Result.Signal, &Usage).ReturnCode;
   Result.Seconds = Seconds(Clock::now() - Start).count();
+  if (Interrupted)
+    return createStringError("interrupted");
   if (Usage)
     Result.CpuSeconds = Seconds(Usage->TotalTime).count();
   if (Mode == Output::Keep) {

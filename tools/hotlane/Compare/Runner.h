@@ -46,6 +46,10 @@ struct Runner {
   llvm::Error checkStatus(const Outcome &Result, const llvm::Twine &What) const;
 };
 
+/// From now on, Ctrl-C makes a run fail instead of ending this process, so that
+/// the scratch folder can be removed.
+void deferInterrupts();
+
 llvm::Expected<std::string> readFile(const llvm::Twine &Path);
 llvm::Error writeFile(const llvm::Twine &Path, llvm::StringRef Contents);
 
