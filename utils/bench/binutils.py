@@ -7,13 +7,10 @@ from pathlib import Path
 from common import cache, debian
 from common.process import run
 
+from . import recorded
 from .program import Unit
 
-# Logs a command's folder and words, separated by tabs.
-RECORDER = """#!/bin/bash
-(IFS=$'\\t'; printf '%s\\n' "$PWD$IFS$*") >> "${0%/*}/commands"
-exec gcc "$@"
-"""
+RECORDER = recorded.LOGGER + 'exec gcc "$@"\n'
 CONFIGURE = ["CFLAGS=-O0", "MAKEINFO=true", "--disable-nls", "--disable-werror", "--disable-libctf",
              "--disable-gprofng", "--disable-shared", "--disable-plugins", "--disable-dependency-tracking",
              "--with-system-zlib", "--without-zstd", "--without-debuginfod", "--without-msgpack"]
@@ -24,9 +21,7 @@ def _build(folder: Path) -> None:
     archive = next(debian.binary("binutils-source").glob("usr/src/binutils/binutils-*.tar.xz"))
     (folder / "source").mkdir()
     run(["tar", "-xf", archive, "--strip-components=1", "--exclude=testsuite/*/*"], folder / "source")
-    recorder = folder / "record"
-    recorder.write_text(RECORDER)
-    recorder.chmod(0o755)
+    recorder = recorded.write_script(folder / "record", RECORDER)
     (folder / "build").mkdir()
     run([folder / "source" / "configure", f"CC={recorder}", *CONFIGURE], folder / "build")
     run(["make", "MAKEINFO=true", "all-binutils", "all-gas"], folder / "build")
@@ -35,14 +30,7 @@ def _build(folder: Path) -> None:
 def units(program: str) -> tuple[Unit, ...]:
     """The files that the linker puts into `program`, and no other member of its archives."""
     folder = cache.made("bench/sources", [RECORDER, CONFIGURE], _build)
-    commands = {}
-    for line in (folder / "commands").read_text().splitlines():
-        where, *words = line.split("\t")
-        if "-o" in words:
-            at = words.index("-o")
-            commands[(Path(where) / words[at + 1]).resolve()] = Path(where), words[:at] + words[at + 2:]
-        elif "-c" in words:
-            commands[Path(where) / Path(words[-1]).with_suffix(".o").name] = Path(where), words
+    commands = recorded.commands(folder)
 
     def trace(work: Path) -> None:
         where, words = next(command for output, command in commands.items() if output.name == program)
@@ -54,10 +42,5 @@ def units(program: str) -> tuple[Unit, ...]:
         (work / "objects").write_text("\n".join(objects))
 
     linked = (cache.made("bench/sources", [folder, program], trace) / "objects").read_text().splitlines()
-    return tuple(_unit(*commands[Path(name)]) for name in linked if name.endswith(".o") and Path(name) in commands)
-
-
-def _unit(where: Path, words: list[str]) -> Unit:
-    flags = [f"-I{(where / word[2:]).resolve()}" if word.startswith("-I") else word
-             for word in words if word.startswith(("-I", "-D"))]
-    return Unit((where / next(word for word in words if word.endswith(".c"))).resolve(), tuple(flags))
+    return tuple(recorded.unit(*commands[Path(name)]) for name in linked
+                 if name.endswith(".o") and Path(name) in commands)

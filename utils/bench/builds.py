@@ -47,6 +47,17 @@ BUILDS = {build.name: build for build in (
     Build("cs-ext-tsp", "context-sensitive PGO with ext-TSP", Profile.CONTEXT_SENSITIVE, EXT_TSP),
     Build("cs-hotlane", "context-sensitive PGO with Hotlane", Profile.CONTEXT_SENSITIVE, hotlane=True),
 )}
+SLOW_BUILDS = {build.name: build for build in (
+    Build("clang", "clang -O3 with ThinLTO"),
+    BUILDS["clang-again"],
+    Build("hotlane", "the same with Hotlane", hotlane=True),
+    Build("bolt", "clang, then BOLT", bolt=True),
+    Build("hotlane-bolt", "Hotlane, then BOLT", hotlane=True, bolt=True),
+    Build("pgo", "clang with a profile", Profile.PLAIN),
+    BUILDS["pgo-hotlane"],
+    BUILDS["pgo-bolt"],
+    Build("pgo-hotlane-bolt", "PGO with Hotlane, then BOLT", Profile.PLAIN, hotlane=True, bolt=True),
+)}
 
 
 def derive(recipe: str, known: dict[str, Build]) -> Build:

@@ -24,14 +24,16 @@ from collections.abc import Collection
 from pathlib import Path
 
 from common import cache, debian
+from common.process import progress
 
 from . import compile_cost, layout_cases, scaling, stall_cases
-from .builds import BUILDS, Build, derive
+from .builds import BUILDS, SLOW_BUILDS, Build, derive
 from .measure import Meter
-from .programs import RECIPES
-from .suite import Suite, progress
+from .programs import RECIPES, SLOW_RECIPES
+from .suite import Suite
 from .tables import Table
-from .toolchain import Toolchain, bitcode
+from .thinlto import ThinToolchain
+from .toolchain import Toolchain
 
 STEPS = "all", "build", "count", "time", "report", "paths", "compile", "cases", "stalls", "sites", "scaling"
 DEFAULT_BUILDS = {"compile": "clang,clang-again,hotlane", "cases": "clang,gcc,hotlane,pgo,pgo-hotlane",
@@ -45,12 +47,14 @@ def _positive(text: str) -> int:
 
 
 def _parser() -> argparse.ArgumentParser:
-    builds = "".join(f"  {build.name:<13}{build.description}\n" for build in BUILDS.values())
-    parser = argparse.ArgumentParser(prog="utils/bench/run", description=__doc__,
-                                     epilog=f"builds:\n{builds}\nprograms:\n  {' '.join(RECIPES)}",
+    builds, slow = ("".join(f"  {build.name:<18}{build.description}\n" for build in tier.values())
+                    for tier in (BUILDS, SLOW_BUILDS))
+    lists = f"builds:\n{builds}\nbuilds with --slow:\n{slow}\nprograms:\n  {' '.join(RECIPES)}; with --slow also cc1"
+    parser = argparse.ArgumentParser(prog="utils/bench/run", description=__doc__, epilog=lists,
                                      formatter_class=argparse.RawDescriptionHelpFormatter)
     add = parser.add_argument
     add("step", nargs="?", choices=STEPS, default="all", metavar="STEP")
+    add("--slow", action="store_true", help="the slow tier: GCC's cc1, at -O3 with ThinLTO")
     add("--programs", metavar="A,B", help="only these programs, or for scaling these shapes")
     add("--builds", metavar="A,B", help="only these builds (with --try, the default is none)")
     add("--baseline", metavar="BUILD", help="what the ratios are relative to (the first of --builds, or clang)")
@@ -80,11 +84,12 @@ def _choose(text: str, known: Collection[str], what: str) -> list[str]:
 
 
 def _builds(options: argparse.Namespace) -> list[Build]:
-    known = {stall_cases.RAISED.name: stall_cases.RAISED, **BUILDS}
+    tier = SLOW_BUILDS if options.slow else BUILDS
+    known = {stall_cases.RAISED.name: stall_cases.RAISED, **tier}
     for recipe in options.tries:
         build = derive(recipe, known)
         known[build.name] = build
-    default = (options.baseline or "clang") if options.tries else DEFAULT_BUILDS.get(options.step, ",".join(BUILDS))
+    default = (options.baseline or "clang") if options.tries else DEFAULT_BUILDS.get(options.step, ",".join(tier))
     tried = list(known)[len(known) - len(options.tries):]
     names = ",".join([options.baseline or "", options.builds or default, *tried])
     return [known[name] for name in _choose(names, known, "build")]
@@ -95,7 +100,10 @@ def _toolchain(options: argparse.Namespace) -> Toolchain:
     if options.plugin and not plugin.is_file():
         raise ValueError(f"there is no plugin at {plugin}")
     # The copy keeps a rebuild from changing the plugin in the middle of a run.
-    return Toolchain(cache.snapshot(plugin) if plugin.is_file() else None, options.from_bitcode)
+    copy = cache.snapshot(plugin) if plugin.is_file() else None
+    if options.slow:
+        return ThinToolchain(copy, options.from_bitcode, options.jobs)
+    return Toolchain(copy, options.from_bitcode)
 
 
 def _print_paths(suite: Suite) -> None:
@@ -104,29 +112,36 @@ def _print_paths(suite: Suite) -> None:
         for build in suite.builds:
             print(program.name, build.name, suite.toolchain.executable(program, build))
             if not build.gcc:
-                print(program.name, f"{build.name}-bitcode", shlex.join(map(str, bitcode(program, build.profile))))
+                bitcode = suite.toolchain.stock_bitcode(program, build.profile)
+                print(program.name, f"{build.name}-bitcode", shlex.join(map(str, bitcode)))
 
 
 def _run_step(options: argparse.Namespace) -> list[Table]:
     step, toolchain = options.step, _toolchain(options)
+    if options.slow and step in ("compile", "cases", "stalls", "sites", "scaling"):
+        raise ValueError(f"the slow tier has no step '{step}'")
     if step == "scaling":
         shapes = [shape + suffix for suffix in ("", "+fp") for shape in scaling.SIZES]
         chosen = _choose(options.programs or ",".join(scaling.SIZES), shapes, "shape")
         return scaling.measure(toolchain.plugin_path(), chosen, options.scale)
 
-    known = stall_cases.NAMES if step == "stalls" else list(RECIPES)
-    builds, names = _builds(options), _choose(options.programs or ",".join(known), known, "program")
+    recipes = {**SLOW_RECIPES, **RECIPES} if options.slow else RECIPES
+    known = stall_cases.NAMES if step == "stalls" else list(recipes)
+    default = SLOW_RECIPES if options.slow else known
+    builds, names = _builds(options), _choose(options.programs or ",".join(default), known, "program")
     if step in ("all", "time", "stalls") and (options.runs < 5 or len(builds) < 2):
         raise ValueError("timing needs at least two builds and five runs")
     debian.install("g++", "clang-22", "lld-22", "llvm-22", "libclang-rt-22-dev", "zlib1g-dev", "valgrind",
                    *(["bolt-22", "libbolt-22-dev"] if any(build.bolt for build in builds) else []))
-    suite = Suite([], builds, toolchain, Meter(options.tool.resolve()), options.jobs, options.links)
+    # The slow tier spends its jobs on the files of one build.
+    suite = Suite([], builds, toolchain, Meter(options.tool.resolve()), 1 if options.slow else options.jobs,
+                  options.links)
     if step == "cases":
         return layout_cases.measure(suite)
     if step == "stalls":
         return stall_cases.measure(suite, names, options.runs)
     progress("fetching and configuring the programs")
-    suite.programs = [RECIPES[name]() for name in names]
+    suite.programs = [recipes[name]() for name in names]
     if step == "compile":
         return compile_cost.measure(suite, options.files)
     if step == "sites":

@@ -11,9 +11,9 @@ import shlex
 import subprocess
 from collections.abc import Sequence
 
-from common.process import Command
+from common.process import Command, progress
 
-from .suite import Suite, progress
+from .suite import Suite
 from .tables import Table
 
 

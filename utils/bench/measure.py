@@ -52,7 +52,7 @@ class Meter:
             (folder / "counts.json").write_text(json.dumps(found[0]))
 
         key = [executable, program.measure, program.function]
-        if only_if_known and not (cache.place("bench/counts", key) / "done").exists():
+        if only_if_known and not cache.is_made("bench/counts", key):
             return None
         return json.loads((cache.made("bench/counts", key, count) / "counts.json").read_text())
 

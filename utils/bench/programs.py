@@ -8,7 +8,7 @@ from pathlib import Path
 from common import cache, debian
 from common.process import run
 
-from . import binutils
+from . import binutils, cc1
 from .program import Program, Unit
 
 HERE = Path(__file__).resolve().parent
@@ -174,3 +174,18 @@ def minisat() -> Program:
                    f"-I{tree}", "-std=gnu++98", "-DNDEBUG", "-D__STDC_FORMAT_MACROS", "-D__STDC_LIMIT_MACROS")
     return Program("minisat", units, ("-verb=0", _random_formula(180, 8), "model"),
                    ("-verb=0", _random_formula(200, 7), "model"), ("-lz",), status=10)
+
+
+def _cc1() -> Program:
+    train = _prepared(f'{ONIGURUMA_CONFIG}; gcc -E -P "$1/src/regcomp.c" -I"$1/src" -I. -o input.i',
+                      debian.source("libonig"))
+    measure = _prepared('gcc -E -P "$1/bzlib.c" -o input.i', debian.source("bzip2"))
+    # The garbage collector's defaults depend on the machine's memory.
+    options = ("-quiet", "-w", "-O2", "--param=ggc-min-expand=100", "--param=ggc-min-heapsize=131072", "-o", "out.s",
+               "-fpreprocessed")
+    units, libraries = cc1.units_and_libraries()
+    return Program("cc1", units, (*options, train / "input.i"), (*options, measure / "input.i"), libraries,
+                   front_end_bound=True)
+
+
+SLOW_RECIPES = {"cc1": _cc1}

@@ -6,13 +6,12 @@ import re
 from pathlib import Path
 
 from common import cache
-from common.process import Command, run
+from common.process import Command, progress, run
 
 from . import huge_function
 from .builds import Profile
 from .compile_cost import side_by_side
 from .program import Program, Unit
-from .suite import progress
 from .tables import Table
 from .toolchain import bitcode
 

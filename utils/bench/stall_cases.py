@@ -10,11 +10,11 @@ import shlex
 from pathlib import Path
 
 from common import cache
-from common.process import run
+from common.process import progress, run
 
 from .builds import Build
 from .program import Program, Unit
-from .suite import Suite, progress
+from .suite import Suite
 from .tables import Figure, Table
 from .toolchain import bitcode
 

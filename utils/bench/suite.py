@@ -5,19 +5,16 @@ import concurrent.futures
 import dataclasses
 import math
 import statistics
-import sys
 from collections.abc import Callable
 from pathlib import Path
+
+from common.process import progress
 
 from .builds import BUILDS, Build
 from .measure import Meter, check_output, stored_times
 from .program import Program
 from .tables import Table
 from .toolchain import Toolchain
-
-
-def progress(message: str) -> None:
-    print(message, file=sys.stderr, flush=True)
 
 
 def _mean_and_noise(ratios: list[float]) -> tuple[float, float | None]:

@@ -23,6 +23,9 @@ from .program import Program, Unit, Words
 
 # A section for each function lets the linker pad between them.
 FLAGS = "-O2", "-w", "-ffunction-sections"
+NO_OPTIMIZER = "-Xclang", "-disable-llvm-passes"
+# The order of uses is kept, since it steers code generation.
+AS_BITCODE = "-emit-llvm", "-Xclang", "-emit-llvm-uselists"
 BOLT_OPTIONS = "-reorder-blocks=ext-tsp", "-reorder-functions=cdsort", "-split-functions", "-split-all-cold"
 
 
@@ -31,18 +34,22 @@ def version(tool: str) -> str:
     return run([tool, "--version"]).splitlines()[0]
 
 
-def _compiler(is_cxx: bool, gcc: bool = False) -> str:
+def compiler(is_cxx: bool, gcc: bool = False) -> str:
     return (("clang-22", "clang++-22"), ("gcc", "g++"))[gcc][is_cxx]
 
 
-def _output(kind: str, command: Words, name: str) -> Path:
+def output(kind: str, command: Words, name: str) -> Path:
     """The file that a compiler's command writes."""
     key = [version(str(command[0])), command]
     return cache.made(f"bench/{kind}", key, lambda folder: run([*command, "-o", folder / name])) / name
 
 
+def link_command(program: Program) -> Words:
+    return compiler(program.is_cxx), "-fuse-ld=lld", "-Wl,--as-needed"
+
+
 def _link(program: Program, objects: list[Path], *flags: str) -> Path:
-    command = [_compiler(program.is_cxx), "-fuse-ld=lld", "-Wl,--as-needed", *flags]
+    command = [*link_command(program), *flags]
     libraries = [*program.libraries, "-lm"]
     key = [version("ld.lld-22"), program.name, command, [cache.file_digest(path) for path in objects], libraries]
     folder = cache.made("bench/executables", key,
@@ -55,8 +62,14 @@ def _train(program: Program, executable: Path, environment: dict[str, str]) -> N
         run([executable, *program.train], Path(scratch), program.status, environment)
 
 
+def write_profile(program: Program, objects: list[Path], flag: str, earlier: list[Path], folder: Path) -> None:
+    """Trains objects that were instrumented with `flag`, and leaves merged.profdata in the folder."""
+    _train(program, _link(program, objects, flag), {"LLVM_PROFILE_FILE": str(folder / "raw")})
+    run(["llvm-profdata-22", "merge", "raw", *earlier, "-o", "merged.profdata"], folder)
+
+
 def _source_command(unit: Unit, gcc: bool = False) -> Words:
-    return _compiler(unit.is_cxx, gcc), *FLAGS, *unit.flags, "-c", unit.source
+    return compiler(unit.is_cxx, gcc), *FLAGS, *unit.flags, "-c", unit.source
 
 
 def _profile(program: Program, kind: Profile) -> Path:
@@ -64,9 +77,8 @@ def _profile(program: Program, kind: Profile) -> Path:
     flags = ["-fcs-profile-generate", f"-fprofile-use={earlier[0]}"] if earlier else ["-fprofile-generate"]
 
     def collect(folder: Path) -> None:
-        objects = [_output("objects", (*_source_command(unit), *flags), "unit.o") for unit in program.units]
-        _train(program, _link(program, objects, flags[0]), {"LLVM_PROFILE_FILE": str(folder / "raw")})
-        run(["llvm-profdata-22", "merge", "raw", *earlier, "-o", "merged.profdata"], folder)
+        objects = [output("objects", (*_source_command(unit), *flags), "unit.o") for unit in program.units]
+        write_profile(program, objects, flags[0], earlier, folder)
 
     key = [version("clang-22"), [_source_command(unit) for unit in program.units], program.train, earlier]
     return cache.made("bench/profiles", key, collect) / "merged.profdata"
@@ -77,9 +89,9 @@ def _profile_flags(program: Program, kind: Profile) -> Words:
 
 
 def bitcode(program: Program, kind: Profile) -> list[Path]:
-    """Each unit as stock clang hands it to the back end. The order of uses is kept, since it steers code generation."""
-    flags = *_profile_flags(program, kind), "-emit-llvm", "-Xclang", "-emit-llvm-uselists"
-    return [_output("bitcode", (*_source_command(unit), *flags), f"{unit.source.stem}.bc") for unit in program.units]
+    """Each unit as stock clang hands it to the back end."""
+    flags = *_profile_flags(program, kind), *AS_BITCODE
+    return [output("bitcode", (*_source_command(unit), *flags), f"{unit.source.stem}.bc") for unit in program.units]
 
 
 def _bolt(program: Program, executable: Path, seed: int) -> Path:
@@ -95,7 +107,7 @@ def _bolt(program: Program, executable: Path, seed: int) -> Path:
         ran = sorted({line.split()[1] for line in profile.read_text().splitlines() if line.startswith("1 ")})
         chosen = random.Random(seed).sample(ran, len(ran) // 16 + 1)
         command += ("-pad-funcs-before=" + ",".join(f"{name}:16" for name in chosen),)
-    return _output("executables", command, program.name)
+    return output("executables", command, program.name)
 
 
 @dataclasses.dataclass(frozen=True)
@@ -118,14 +130,20 @@ class Toolchain:
         """The whole compile of one file, but for its -o."""
         return *_source_command(unit, build.gcc), *_profile_flags(program, build.profile), *self._build_flags(build)
 
+    def stock_bitcode(self, program: Program, kind: Profile) -> list[Path]:
+        return bitcode(program, kind)
+
+    def _from_source(self, build: Build) -> bool:
+        return build.gcc or bool(build.flags) or build.hotlane and not self.hotlane_from_bitcode
+
     @functools.cache
     def _objects(self, program: Program, build: Build) -> list[Path]:
-        if build.gcc or build.flags or build.hotlane and not self.hotlane_from_bitcode:
+        if self._from_source(build):
             commands = [self.source_command(program, unit, build) for unit in program.units]
         else:
-            commands = [("clang-22", *FLAGS, "-Xclang", "-disable-llvm-passes", "-c", path, *self._build_flags(build))
+            commands = [("clang-22", *FLAGS, *NO_OPTIMIZER, "-c", path, *self._build_flags(build))
                         for path in bitcode(program, build.profile)]
-        return [_output("objects", command, "unit.o") for command in commands]
+        return [output("objects", command, "unit.o") for command in commands]
 
     def executable(self, program: Program, build: Build, seed: int = 0) -> Path:
         """A seed other than 0 adds random padding between functions, and leaves their order alone."""

@@ -36,10 +36,15 @@ def place(kind: str, key: object) -> Path:
 def made(kind: str, key: object, make: Callable[[Path], object]) -> Path:
     """The folder that `make` fills, now or in an earlier run with the same key."""
     folder = place(kind, key)
-    with once(folder) as work:
-        if work:
-            make(work)
+    if not is_made(kind, key):
+        with once(folder) as work:
+            if work:
+                make(work)
     return folder
+
+
+def is_made(kind: str, key: object) -> bool:
+    return (place(kind, key) / "done").exists()
 
 
 def file_digest(path: Path) -> str:

@@ -1,13 +1,24 @@
-"""Runs other programs."""
+"""Runs other programs, and tells the user how far the work has come."""
 from __future__ import annotations
 
 import os
 import shlex
 import subprocess
+import sys
+import time
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 Command = Sequence[str | Path]
+_last_progress = time.monotonic()
+
+
+def progress(message: str, seldom: bool = False) -> None:
+    """A `seldom` message is dropped unless nothing has been said for a while."""
+    global _last_progress
+    if not seldom or time.monotonic() - _last_progress > 30:
+        print(message, file=sys.stderr, flush=True)
+        _last_progress = time.monotonic()
 
 
 def run(command: Command, folder: Path | None = None, status: int = 0,
