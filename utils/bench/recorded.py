@@ -32,5 +32,5 @@ def commands(folder: Path) -> dict[Path, tuple[Path, list[str]]]:
 
 def unit(where: Path, words: list[str]) -> Unit:
     flags = [f"-I{(where / word[2:]).resolve()}" if word.startswith("-I") else word
-             for word in words if word.startswith(("-I", "-D", "-fno-exceptions", "-fno-rtti"))]
+             for word in words if word.startswith(("-I", "-D", "-fno-exceptions", "-fno-rtti", "-Wno-narrowing"))]
     return Unit((where / next(word for word in words if word.endswith((".c", ".cc")))).resolve(), tuple(flags))
