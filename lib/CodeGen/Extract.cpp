@@ -133,10 +133,12 @@ private:
     B.Pinned = MBB.hasAddressTaken() || MBB.isEHPad() || MBB.isEHContTarget() ||
                MBB.isInlineAsmBrIndirectTarget() || MBB.hasLabelMustBeEmitted();
     bool Rewritable = readArms(MBB, B);
+    // A label that nothing jumps to would be left with no way in.
     B.Empty = Rewritable && B.Direct.size() == 1 && B.Fixed.empty() &&
-              !MBB.isEHPad() && !MBB.isEntryBlock();
-    B.Copyable =
-        !B.Glued && !MBB.isEHPad() && !MBB.isEntryBlock() && !MF.hasWinCFI();
+              !MBB.isEHPad() && !MBB.isEntryBlock() && !MBB.hasAddressTaken();
+    // On 32-bit x86, hasWinCFI() means only that there is debug information.
+    B.Copyable = !B.Glued && !MBB.isEHPad() && !MBB.isEntryBlock() &&
+                 !(MF.hasWinCFI() && Target.isArch64Bit());
     B.Rare = MBB.isEHPad() || (MBB.succ_empty() && !MBB.isReturnBlock());
 
     // On x86 ELF each block's unwind state comes from the flow graph. Elsewhere

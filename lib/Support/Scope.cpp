@@ -2,6 +2,9 @@
 
 #include "hotlane/Support/Scope.h"
 #include "llvm/IR/EHPersonalities.h"
+#include "llvm/IR/InlineAsm.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
@@ -23,6 +26,47 @@ static bool isTested(const Triple &Target) {
   }
 }
 
+static bool namesAny(const InlineAsm &Asm, ArrayRef<StringRef> Registers) {
+  return any_of(Registers, [&](StringRef Ending) {
+    return Asm.getConstraintString().contains_insensitive(Ending);
+  });
+}
+
+static bool savesNoRegister(const CallBase &Call) {
+  return Call.getCallingConv() == CallingConv::GHC ||
+         Call.getCallingConv() == CallingConv::HiPE ||
+         Call.hasFnAttr("no_callee_saved_registers");
+}
+
+/// LLVM mends unwind tables after a change of order, but only those that give
+/// the frame as a register and an offset. On x86 it falls back on expressions
+/// when the frame pointer or the base pointer is overwritten.
+static const char *unwindsByOrder(const Function &F, const Triple &Target) {
+  bool OverwritesBase = false, MovesStack = false;
+  for (const Instruction &I : instructions(F)) {
+    if (const auto *Slot = dyn_cast<AllocaInst>(&I))
+      MovesStack |= !Slot->isStaticAlloca();
+    const auto *Call = dyn_cast<CallBase>(&I);
+    if (!Call)
+      continue;
+    const auto *Asm = dyn_cast<InlineAsm>(Call->getCalledOperand());
+    if (Asm && Asm->getAsmString().contains(".cfi_"))
+      return "its inline assembly has unwind directives";
+    if (!Target.isX86())
+      continue;
+    if (Asm ? namesAny(*Asm, {"bp}", "bpl}"}) : savesNoRegister(*Call))
+      return "it overwrites the frame pointer";
+    if (!Asm)
+      continue;
+    MovesStack |= namesAny(*Asm, {"sp}"});
+    OverwritesBase |= Target.isArch64Bit()
+                          ? namesAny(*Asm, {"bx}", "bl}", "bh}"})
+                          : namesAny(*Asm, {"si}"});
+  }
+  return OverwritesBase && MovesStack ? "it may overwrite the base pointer"
+                                      : nullptr;
+}
+
 const char *hotlane::outOfScope(const Function &F) {
   if (F.isDeclaration())
     return "it has no body";
@@ -37,12 +81,12 @@ const char *hotlane::outOfScope(const Function &F) {
   // __morestack finds the function's body by the distance from its call.
   if (F.hasFnAttribute("split-stack"))
     return "it has a split stack";
-  if (!F.hasPersonalityFn())
-    return nullptr;
-  EHPersonality Kind = classifyEHPersonality(F.getPersonalityFn());
+  EHPersonality Kind = F.hasPersonalityFn()
+                           ? classifyEHPersonality(F.getPersonalityFn())
+                           : EHPersonality::Unknown;
   if (isScopedEHPersonality(Kind))
     return "it handles exceptions with funclets";
   if (Kind == EHPersonality::GNU_C_SjLj || Kind == EHPersonality::GNU_CXX_SjLj)
     return "it handles exceptions with setjmp";
-  return nullptr;
+  return unwindsByOrder(F, F.getParent()->getTargetTriple());
 }

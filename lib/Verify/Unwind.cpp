@@ -13,6 +13,7 @@
 // order, and not on every target.
 
 #include "hotlane/Verify/Verify.h"
+#include "llvm/BinaryFormat/Dwarf.h"
 #include "llvm/CodeGen/MachineFunction.h"
 #include "llvm/MC/MCAsmInfo.h"
 #include "llvm/MC/MCContext.h"
@@ -25,6 +26,8 @@ namespace {
 
 /// One row of the unwind table.
 struct Row {
+  static constexpr unsigned ByExpression = ~0U;
+
   unsigned Base = 0;
   int64_t Offset = 0;
   bool ReturnSigned = false;
@@ -60,6 +63,12 @@ struct Row {
     case MCCFIInstruction::OpNegateRAState:
     case MCCFIInstruction::OpNegateRAStateWithPC:
       ReturnSigned = !ReturnSigned;
+      break;
+    case MCCFIInstruction::OpEscape:
+      if (Directive.getValues().starts_with(dwarf::DW_CFA_def_cfa_expression)) {
+        Base = ByExpression;
+        Offset = hash_value(Directive.getValues());
+      }
       break;
     default:
       break;

@@ -5,6 +5,8 @@
 #include "llvm/CodeGen/MachineFunction.h"
 #include "llvm/CodeGen/MachineFunctionPass.h"
 #include "llvm/IR/Function.h"
+#include "llvm/MC/MCAsmInfo.h"
+#include "llvm/MC/MCContext.h"
 
 using namespace llvm;
 using namespace hotlane;
@@ -43,7 +45,10 @@ public:
   }
 
   bool runOnMachineFunction(MachineFunction &MF) override {
-    if (!outOfScope(MF.getFunction()) && MF.needsFrameMoves())
+    // Code for 32-bit Windows holds directives that are never written out.
+    bool Written = MF.getContext().getAsmInfo()->getExceptionHandlingType() ==
+                   ExceptionHandling::DwarfCFI;
+    if (Written && MF.needsFrameMoves() && !outOfScope(MF.getFunction()))
       report(MF, checkUnwinding(MF), Options);
     return false;
   }

@@ -323,6 +323,10 @@ TEST(Unwinding, BlockBehindAnEpilogue) {
   EXPECT_EQ(F.unwinding({}), "unwind table follows the flow");
   EXPECT_EQ(F.unwinding({{"CFI_INSTRUCTION restore_state", ""}}), Fault);
   EXPECT_EQ(F.unwinding({{"restore_state", "def_cfa_offset 16"}}), Fault);
+  EXPECT_EQ(F.unwinding({{"JCC", "CFI_INSTRUCTION escape 0x0f, 0x00\n    JCC"},
+                         {"restore $rbx", "def_cfa_offset 16"},
+                         {"restore_state", "def_cfa_offset 16"}}),
+            Fault);
 }
 
 } // namespace
