@@ -8,6 +8,7 @@ include(utils/cmake/Components.cmake)
 
 add_subdirectory(lib)
 add_subdirectory(tools/hotlane)
+add_subdirectory(tools/train EXCLUDE_FROM_ALL)
 include(utils/package/Package.cmake)
 
 option(HOTLANE_TESTS "Add the check-hotlane target" ${PROJECT_IS_TOP_LEVEL})

@@ -1,7 +1,12 @@
-// Fills in records from LLVM's branch probability and block frequency analyses.
+// Fills in records from branch weights, from the estimator, and where neither
+// speaks, from LLVM's branch probability analysis.
 
 #include "hotlane/Frequency/Annotate.h"
+#include "hotlane/Frequency/Estimate.h"
+#include "hotlane/Frequency/Features.h"
+#include "hotlane/Frequency/FunctionFacts.h"
 #include "llvm/ADT/SmallVectorExtras.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/BlockFrequencyInfo.h"
 #include "llvm/Analysis/BranchProbabilityInfo.h"
 #include "llvm/Analysis/LoopInfo.h"
@@ -22,23 +27,47 @@ static uint64_t relativeFrequency(const BlockFrequencyInfo &BFI,
   return std::llround(std::min(Times * BlockRecord::Once, 1e18));
 }
 
+ModuleFacts &Annotator::moduleFacts(const Function &F) {
+  if (Sees == View::Function)
+    return Facts.emplace(F);
+  return Facts ? *Facts : Facts.emplace(*F.getParent());
+}
+
+/// Whether the profile or the programmer has left \p End to guesswork.
+static bool needsEstimate(const Instruction &End) {
+  if (!isa<BranchInst, SwitchInst>(End) || End.getNumSuccessors() < 2 ||
+      hasValidBranchWeightMD(End))
+    return false;
+  auto Entries = End.getFunction()->getEntryCount();
+  return !Entries || Entries->getCount() > 0;
+}
+
 /// Fills in the blocks that are not \p Sound, then sums all frequencies anew.
-static void recompute(Function &F, const TargetLibraryInfo &TLI,
-                      ArrayRef<bool> Sound,
-                      MutableArrayRef<BlockRecord> Blocks) {
+void Annotator::recompute(Function &F, const TargetLibraryInfo &TLI,
+                          ArrayRef<bool> Sound,
+                          MutableArrayRef<BlockRecord> Blocks) {
   DominatorTree DT(F);
   PostDominatorTree PDT(F);
   LoopInfo LI(DT);
   BranchProbabilityInfo BPI(F, LI, &TLI, &DT, &PDT);
+  std::optional<FunctionFacts> Known;
   for (auto [BB, Keep, Record] : zip_equal(F, Sound, Blocks)) {
-    unsigned Arms = BB.getTerminator()->getNumSuccessors();
-    if (Keep) {
-      if (Arms > 1)
-        BPI.setEdgeProbability(&BB, Record.Arms);
-      continue;
+    const Instruction &End = *BB.getTerminator();
+    if (!Keep && Options.Estimate && needsEstimate(End)) {
+      if (!Known)
+        Known.emplace(F, moduleFacts(F), DT, PDT, LI);
+      if (std::optional<BranchFeatures> Branch = describeBranch(End, *Known)) {
+        BranchEstimate Guess = estimateBranch(*Branch);
+        Record.Arms = std::move(Guess.Successors);
+        Record.Reason = Guess.Reason;
+      }
     }
+    if (Record.Arms.size() > 1)
+      BPI.setEdgeProbability(&BB, Record.Arms);
+    if (Keep || !Record.Arms.empty())
+      continue;
     Record.From = originOfWeights(BB);
-    for (unsigned Arm = 0; Arm < Arms; ++Arm)
+    for (unsigned Arm = 0; Arm < End.getNumSuccessors(); ++Arm)
       Record.Arms.push_back(BPI.getEdgeProbability(&BB, Arm));
   }
 
@@ -78,9 +107,37 @@ static void remarkOnFault(Function &F, const FunctionRecords &Records) {
   });
 }
 
+static void remarkOnBranches(Function &F, const FunctionRecords &Records) {
+  if (!Records.Recomputed ||
+      !OptimizationRemarkEmitter::allowExtraAnalysis(F, "hotlane-freq"))
+    return;
+  OptimizationRemarkEmitter Remarks(&F);
+  for (auto [BB, Record] : zip_equal(F, Records.Blocks)) {
+    const Instruction &End = *BB.getTerminator();
+    if (Record.Arms.size() < 2 || isa<InvokeInst>(End))
+      continue;
+    OptimizationRemarkAnalysis Remark("hotlane-freq", "Branch", &End);
+    Remark << "branch in " << ore::NV("Function", &F) << " goes";
+    ListSeparator Comma(",");
+    for (auto [Target, Arm] : zip_equal(successors(&BB), Record.Arms)) {
+      Remark << StringRef(Comma) << " " << ore::NV("Probability", percent(Arm));
+      auto Code = find_if(*Target, [](const Instruction &I) {
+        return I.getDebugLoc() && I.getDebugLoc().getLine();
+      });
+      if (Code != Target->end())
+        Remark << " to line " << ore::NV("Line", Code->getDebugLoc().getLine());
+    }
+    Remark << " by " << ore::NV("Origin", originName(Record.From));
+    if (!Record.Reason.empty())
+      Remark << " (" << ore::NV("Reason", Record.Reason) << ")";
+    Remarks.emit(Remark);
+  }
+}
+
 bool Annotator::annotate(Function &F, const TargetLibraryInfo &TLI) {
   FunctionRecords Records = compute(F, TLI);
   remarkOnFault(F, Records);
+  remarkOnBranches(F, Records);
   if (!Records.Recomputed)
     return false;
   RecordStore Store(F);
@@ -108,6 +165,7 @@ static bool needsWeights(const Instruction &End,
 void Annotator::publish(Function &F, const TargetLibraryInfo &TLI) {
   FunctionRecords Records = compute(F, TLI);
   remarkOnFault(F, Records);
+  remarkOnBranches(F, Records);
   RecordStore Store(F);
   for (auto [BB, Record] : zip_equal(F, Records.Blocks)) {
     Instruction &End = *BB.getTerminator();

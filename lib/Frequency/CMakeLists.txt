@@ -1,5 +1,14 @@
 hotlane_component(HotlaneFrequency
   Annotate.cpp
+  Conditions.cpp
+  Estimate.cpp
+  Features.cpp
+  Forest.cpp
   FrequencyPass.cpp
+  FunctionFacts.cpp
+  Hints.cpp
   Metadata.cpp
+  ModuleFacts.cpp
+  SourceShape.cpp
+  Words.cpp
 )

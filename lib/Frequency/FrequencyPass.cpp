@@ -1,6 +1,8 @@
 // Connects the annotator to the new pass manager.
 
 #include "hotlane/Frequency/FrequencyPass.h"
+#include "hotlane/Frequency/Hints.h"
+#include "hotlane/Frequency/SourceShape.h"
 #include "hotlane/Support/Scope.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/IR/CFG.h"
@@ -10,6 +12,17 @@
 
 using namespace llvm;
 using namespace hotlane;
+
+PreservedAnalyses SourcePass::run(Module &M, ModuleAnalysisManager &) {
+  bool InScope = false;
+  for (Function &F : M)
+    if (!outOfScope(F)) {
+      InScope = true;
+      recordSourceShapes(F);
+    }
+  return InScope && SpreadHints && spreadHints(M) ? PreservedAnalyses::none()
+                                                  : PreservedAnalyses::all();
+}
 
 // No analysis reads the records, so writing them preserves all.
 
@@ -24,20 +37,37 @@ PreservedAnalyses FrequencyPass::run(Module &M, ModuleAnalysisManager &AM) {
 
 PreservedAnalyses FrequencyPass::run(Function &F, FunctionAnalysisManager &AM) {
   if (!outOfScope(F))
-    Annotator(Options).annotate(F, AM.getResult<TargetLibraryAnalysis>(F));
+    Annotator(Options, Annotator::View::Function)
+        .annotate(F, AM.getResult<TargetLibraryAnalysis>(F));
+  return PreservedAnalyses::all();
+}
+
+PreservedAnalyses FrequencyPrinter::run(Module &M, ModuleAnalysisManager &AM) {
+  auto &FAM = AM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
+  Annotator Source(Options);
+  for (Function &F : M)
+    if (!F.isDeclaration())
+      print(F, FAM, Source);
   return PreservedAnalyses::all();
 }
 
 PreservedAnalyses FrequencyPrinter::run(Function &F,
                                         FunctionAnalysisManager &AM) {
+  Annotator Source(Options, Annotator::View::Function);
+  print(F, AM, Source);
+  return PreservedAnalyses::all();
+}
+
+void FrequencyPrinter::print(Function &F, FunctionAnalysisManager &AM,
+                             Annotator &Source) {
   OS << "Hotlane frequencies of '" << F.getName() << "':\n";
   if (const char *Reason = outOfScope(F)) {
     OS << "  none: " << Reason << '\n';
-    return PreservedAnalyses::all();
+    return;
   }
 
   FunctionRecords Records =
-      Annotator(Options).compute(F, AM.getResult<TargetLibraryAnalysis>(F));
+      Source.compute(F, AM.getResult<TargetLibraryAnalysis>(F));
   ModuleSlotTracker Slots(F.getParent(), /*ShouldInitializeAllMetadata=*/false);
   Slots.incorporateFunction(F);
   for (auto [BB, Record] : zip_equal(F, Records.Blocks)) {
@@ -54,9 +84,7 @@ PreservedAnalyses FrequencyPrinter::run(Function &F,
     for (auto [Target, Arm] : zip_equal(successors(&BB), Record.Arms)) {
       OS << "    -> ";
       Target->printAsOperand(OS, /*PrintType=*/false, Slots);
-      OS << format(" %.2f%%\n",
-                   100.0 * Arm.getNumerator() / Arm.getDenominator());
+      OS << ' ' << percent(Arm) << '\n';
     }
   }
-  return PreservedAnalyses::all();
 }

@@ -5,6 +5,7 @@
 #include "llvm/IR/Function.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/ProfDataUtils.h"
+#include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
 using namespace hotlane;
@@ -52,6 +53,10 @@ struct Hasher {
 StringRef hotlane::originName(Origin From) {
   static constexpr StringLiteral Names[] = {"profile", "hint", "estimate"};
   return Names[static_cast<int>(From)];
+}
+
+std::string hotlane::percent(BranchProbability Arm) {
+  return formatv("{0:P}", 1.0 * Arm.getNumerator() / Arm.getDenominator());
 }
 
 StringRef hotlane::faultName(RecordFault Fault) {

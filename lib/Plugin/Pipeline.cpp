@@ -14,6 +14,7 @@
 using namespace llvm;
 using namespace hotlane;
 
+static constexpr StringLiteral SourceName = "hotlane-source";
 static constexpr StringLiteral FrequencyName = "hotlane-freq";
 static constexpr StringLiteral PrinterName = "print<hotlane-freq>";
 
@@ -24,14 +25,29 @@ static bool parsePass(StringRef Name, PassManager &PM,
     PM.addPass(FrequencyPass(frequencyOptions()));
     return true;
   }
+  if constexpr (std::is_same_v<PassManager, ModulePassManager>) {
+    if (Name == SourceName) {
+      PM.addPass(SourcePass(/*SpreadHints=*/true));
+      return true;
+    }
+  }
   if (Name != PrinterName)
     return false;
-  FrequencyPrinter Printer(frequencyOptions(), errs());
-  if constexpr (std::is_same_v<PassManager, ModulePassManager>)
-    PM.addPass(createModuleToFunctionPassAdaptor(std::move(Printer)));
-  else
-    PM.addPass(std::move(Printer));
+  PM.addPass(FrequencyPrinter(frequencyOptions(), errs()));
   return true;
+}
+
+/// Whether the build instruments the code or reads such a profile. The builder
+/// keeps its options to itself, but its pipeline shows them.
+static bool isInstrumentedBuild(PassBuilder &Builder, OptimizationLevel Level) {
+  bool Found = false;
+  raw_null_ostream Nowhere;
+  Builder.buildModuleSimplificationPipeline(Level, ThinOrFullLTOPhase::None)
+      .printPipeline(Nowhere, [&](StringRef Pass) {
+        Found |= Pass.starts_with("PGOInstrumentation");
+        return Pass;
+      });
+  return Found;
 }
 
 static void addFrequencyPass(ModulePassManager &PM, OptimizationLevel Level) {
@@ -51,10 +67,18 @@ void hotlane::extendOptimizer(PassBuilder &Builder) {
   Builder.registerPipelineParsingCallback(parsePass<ModulePassManager>);
   Builder.registerPipelineParsingCallback(parsePass<FunctionPassManager>);
   if (auto *Callbacks = Builder.getPassInstrumentationCallbacks()) {
+    Callbacks->addClassToPassName(SourcePass::name(), SourceName);
     Callbacks->addClassToPassName(FrequencyPass::name(), FrequencyName);
     Callbacks->addClassToPassName(FrequencyPrinter::name(), PrinterName);
   }
 
+  Builder.registerPipelineStartEPCallback(
+      [&Builder](ModulePassManager &PM, OptimizationLevel Level) {
+        // New weights would change the flow graphs that a profile's hashes
+        // describe, and the profile outranks them anyway.
+        if (frequencyOptions().Estimate && Level != OptimizationLevel::O0)
+          PM.addPass(SourcePass(!isInstrumentedBuild(Builder, Level)));
+      });
   Builder.registerOptimizerLastEPCallback([](ModulePassManager &PM,
                                              OptimizationLevel Level,
                                              ThinOrFullLTOPhase Phase) {

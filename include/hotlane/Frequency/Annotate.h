@@ -4,6 +4,7 @@
 #define HOTLANE_FREQUENCY_ANNOTATE_H
 
 #include "hotlane/Frequency/Metadata.h"
+#include "hotlane/Frequency/ModuleFacts.h"
 #include <optional>
 #include <vector>
 
@@ -30,7 +31,11 @@ struct FunctionRecords {
 /// Computes records for the functions of one module.
 class Annotator {
 public:
-  explicit Annotator(const FrequencyOptions &Options) : Options(Options) {}
+  /// What the estimator may look at. A function pass gets only its function.
+  enum class View { Module, Function };
+
+  explicit Annotator(const FrequencyOptions &Options, View Sees = View::Module)
+      : Options(Options), Sees(Sees) {}
 
   /// Keeps the arms of sound records and recomputes the rest. Changes no IR.
   FunctionRecords compute(llvm::Function &F,
@@ -45,7 +50,15 @@ public:
   void publish(llvm::Function &F, const llvm::TargetLibraryInfo &TLI);
 
 private:
+  void recompute(llvm::Function &F, const llvm::TargetLibraryInfo &TLI,
+                 llvm::ArrayRef<bool> Sound,
+                 llvm::MutableArrayRef<BlockRecord> Blocks);
+  ModuleFacts &moduleFacts(const llvm::Function &F);
+
   FrequencyOptions Options;
+  View Sees;
+  /// Gathered when the first branch needs them.
+  std::optional<ModuleFacts> Facts;
 };
 
 } // namespace hotlane

@@ -1,4 +1,4 @@
-// `hotlane-freq` and its printer, for the new pass manager.
+// `hotlane-source`, `hotlane-freq` and its printer, for the new pass manager.
 
 #ifndef HOTLANE_FREQUENCY_FREQUENCYPASS_H
 #define HOTLANE_FREQUENCY_FREQUENCYPASS_H
@@ -7,6 +7,18 @@
 #include "llvm/IR/PassManager.h"
 
 namespace hotlane {
+
+/// Runs ahead of the optimizer, and saves what that would destroy.
+class SourcePass : public llvm::PassInfoMixin<SourcePass> {
+public:
+  explicit SourcePass(bool SpreadHints) : SpreadHints(SpreadHints) {}
+
+  static llvm::StringRef name() { return "HotlaneSourcePass"; }
+  llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &AM);
+
+private:
+  bool SpreadHints;
+};
 
 /// Runs on a module, or on a function so that it fits in either pipeline.
 class FrequencyPass : public llvm::PassInfoMixin<FrequencyPass> {
@@ -29,10 +41,14 @@ public:
 
   static llvm::StringRef name() { return "HotlaneFrequencyPrinter"; }
   static bool isRequired() { return true; }
+  llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &AM);
   llvm::PreservedAnalyses run(llvm::Function &F,
                               llvm::FunctionAnalysisManager &AM);
 
 private:
+  void print(llvm::Function &F, llvm::FunctionAnalysisManager &AM,
+             Annotator &Source);
+
   FrequencyOptions Options;
   llvm::raw_ostream &OS;
 };

@@ -27,6 +27,9 @@ enum class Origin { Profile, Hint, Estimate };
 
 llvm::StringRef originName(Origin From);
 
+/// As in "97.25%".
+std::string percent(llvm::BranchProbability Arm);
+
 /// What is known of one block and the arms of its terminator.
 struct BlockRecord {
   /// The value of Frequency for a block that runs once per function entry.

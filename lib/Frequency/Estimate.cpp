@@ -1,0 +1,96 @@
+// The model scores each arm, and an arm's odds double with each bit of score.
+// What is certain overrules it: a constant trip count, and an arm that halts or
+// calls a function that is declared cold.
+
+#include "hotlane/Frequency/Estimate.h"
+#include "hotlane/Frequency/Features.h"
+#include "hotlane/Frequency/Forest.h"
+#include "hotlane/Frequency/FunctionFacts.h"
+#include "llvm/ADT/STLExtras.h"
+
+using namespace llvm;
+using namespace hotlane;
+
+static constexpr Forest::Tree BranchTrees[] = {
+#include "Models/Branches.inc"
+};
+static_assert(std::size(BranchTrees) % Forest::Batch == 0);
+static_assert(sizeof(FeatureRow) <= 256, "a tree names a feature in one byte");
+
+static StringRef describe(Evidence Kind) {
+  static constexpr StringLiteral Texts[] = {
+#define EVIDENCE(Name, Text) Text,
+#include "hotlane/Frequency/Features.def"
+  };
+  return Texts[static_cast<int>(Kind)];
+}
+
+/// How far behind the best arm one is at least, by what it runs into.
+static int leastDeficit(const SiteFeatures &Site, const ArmFeatures &Arm) {
+  auto End = static_cast<Fate>(Arm.Halts.Value);
+  if (End < Fate::ColdCall || Arm.Halts.Value <= Site.Doomed.Value)
+    return 0;
+  return (End == Fate::Halts ? 20 : 8) * Score::One;
+}
+
+/// The evidence that does most to put \p Best ahead of \p Next.
+static Evidence strongest(const Score &Best, const Score &Next) {
+  size_t Kind = 0;
+  for (size_t I = 1; I < Best.Parts.size(); ++I)
+    if (Best.Parts[I] - Next.Parts[I] > Best.Parts[Kind] - Next.Parts[Kind])
+      Kind = I;
+  return static_cast<Evidence>(Kind);
+}
+
+static Evidence weighArms(const BranchFeatures &Branch,
+                          MutableArrayRef<uint64_t> Odds) {
+  if (Branch.Trips) {
+    Odds[Branch.Trips->Stays] =
+        std::min<uint64_t>(Branch.Trips->Count - 1, 1 << 20);
+    Odds[!Branch.Trips->Stays] = 1;
+    return Evidence::TripCount;
+  }
+
+  SmallVector<Score, 2> Scores(Odds.size());
+  SmallVector<unsigned, 2> Open;
+  for (auto [Index, Arm] : enumerate(Branch.Arms))
+    if (!leastDeficit(Branch.Site, Arm))
+      Open.push_back(Index);
+  if (Open.size() > 1)
+    for (unsigned Arm : Open) {
+      FeatureRow Row = Branch.row(Arm);
+      Scores[Arm] = Forest{BranchTrees}.score(&Row);
+    }
+  sort(Open, [&](unsigned A, unsigned B) {
+    return std::tie(Scores[B].Total, A) < std::tie(Scores[A].Total, B);
+  });
+
+  // No guess is as sure as a hint.
+  constexpr int MaxDeficit = 10 * Score::One;
+  for (auto [Arm, Own, Out] : zip_equal(Branch.Arms, Scores, Odds)) {
+    int Deficit = leastDeficit(Branch.Site, Arm);
+    if (!Deficit)
+      Deficit = std::min(Scores[Open[0]].Total - Own.Total, MaxDeficit);
+    Out = Score::odds(Deficit);
+  }
+  return Open.size() > 1 ? strongest(Scores[Open[0]], Scores[Open[1]])
+                         : Evidence::Halt;
+}
+
+BranchEstimate hotlane::estimateBranch(const BranchFeatures &Branch) {
+  SmallVector<uint64_t, 2> Odds(Branch.Arms.size());
+  BranchEstimate Result;
+  Result.Reason = describe(weighArms(Branch, Odds));
+
+  SmallVector<unsigned, 2> Sharers(Odds.size());
+  for (unsigned Arm : Branch.ArmOfSuccessor)
+    ++Sharers[Arm];
+  uint64_t Sum = sum_of(Odds);
+  for (unsigned Arm : Branch.ArmOfSuccessor)
+    Result.Successors.push_back(std::max(
+        BranchProbability::getBranchProbability(Odds[Arm], Sum) / Sharers[Arm],
+        BranchProbability::getRaw(2)));
+  BranchProbability::normalizeProbabilities(Result.Successors.begin(),
+                                            Result.Successors.end());
+  return Result;
+}

@@ -1,0 +1,504 @@
+// The features that come from the flow graph, from what each arm does, and from
+// the source's shape. Conditions.cpp has the rest.
+
+#include "hotlane/Frequency/Features.h"
+#include "hotlane/Frequency/Conditions.h"
+#include "hotlane/Frequency/FunctionFacts.h"
+#include "hotlane/Frequency/SourceShape.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/PostDominators.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/IntrinsicInst.h"
+
+using namespace llvm;
+using namespace hotlane;
+
+namespace {
+
+/// The straight code of an arm: its blocks up to the first test or join.
+struct Run {
+  SmallVector<const BasicBlock *, 4> Blocks;
+  Work Done;
+  const BlockFacts *Caller = nullptr;
+  const StoreInst *Store = nullptr;
+  /// The block with that test, or that join.
+  const BasicBlock *Stop;
+  bool Joins = false;
+  const BasicBlock *BeforeStop;
+};
+
+class BranchDescriber {
+public:
+  BranchDescriber(const Instruction &End, const FunctionFacts &Facts)
+      : End(End), BB(*End.getParent()), Facts(Facts), Here(Facts.block(&BB)),
+        L(Facts.LI.getLoopFor(&BB)), Test(End) {}
+
+  std::optional<BranchFeatures> describe();
+
+private:
+  void describeSurroundings(SiteFeatures &Site) const;
+  void describeLoop(SiteFeatures &Site) const;
+  void describeCases(const SwitchInst &Switch, BranchFeatures &Out) const;
+  void describeSource(const BranchInst &Branch, BranchFeatures &Out) const;
+
+  Run follow(const BasicBlock *Target) const;
+  bool owns(const BasicBlock *Target) const;
+  uint8_t edgeKind(const BasicBlock *Target, const Run &Code) const;
+  uint8_t useOf(const Value *V, const BasicBlock *Target) const;
+  uint8_t rewrites(const Run &Code) const;
+  void describeArm(const BasicBlock *Target, const Run &Code,
+                   ArmFeatures &Arm) const;
+  void describeCall(const BlockFacts &Caller, ArmFeatures &Arm) const;
+  void describeEnding(const Run &Code, ArmFeatures &Arm) const;
+  void describeResult(const BasicBlock *Target, ArmFeatures &Arm) const;
+  void compareArms(ArrayRef<Run> Code, BranchFeatures &Out) const;
+
+  const Instruction &End;
+  const BasicBlock &BB;
+  const FunctionFacts &Facts;
+  const BlockFacts &Here;
+  const Loop *L;
+  Condition Test;
+  SmallVector<const BasicBlock *, 2> Targets;
+};
+
+constexpr unsigned MaxSteps = 6;
+
+} // namespace
+
+/// A difference, as a quantity whose middle stands for none.
+static int lead(int Own, int Other) {
+  return std::clamp(16 + Own - Other, 0, 31);
+}
+
+static const BasicBlock *straightOn(const BasicBlock &BB) {
+  const auto *Invoke = dyn_cast<InvokeInst>(BB.getTerminator());
+  return Invoke ? Invoke->getNormalDest() : BB.getSingleSuccessor();
+}
+
+void BranchDescriber::describeSurroundings(SiteFeatures &Site) const {
+  Site.BlockSize = logScale(Here.Own.Size);
+  Site.BlockCalls = logScale(Here.Own.Calls);
+  Site.BlockStores = logScale(Here.Own.Stores);
+  Site.BlockEntrances = logScale(Here.Entrances);
+  Site.BlockWord = Here.CallWord;
+  Site.TestsAbove = logScale(Here.TestsAbove);
+  Site.Nesting = logScale(Here.Nesting);
+  Site.Doomed = Here.End;
+
+  const Function &F = Facts.F;
+  const Work &Whole = Facts.block(&F.getEntryBlock()).Region;
+  Site.FunctionSize = logScale(Whole.Size);
+  Site.FunctionLoops = logScale(Whole.Loops);
+  Site.FunctionLinkage = F.hasLocalLinkage() ? 0 : F.isWeakForLinker() ? 1 : 2;
+  Site.FunctionCallers = logScale(Facts.Module.callee(F).Sites);
+  Site.FunctionWord = Facts.Module.word(F.getName());
+}
+
+void BranchDescriber::describeLoop(SiteFeatures &Site) const {
+  const LoopFacts &Own = Facts.loop(L);
+  Site.LoopDepth = logScale(L->getLoopDepth());
+  Site.LoopRole = 1 + (L->getHeader() == &BB) +
+                  2 * is_contained(Targets, L->getHeader()) +
+                  4 * Facts.DT.dominates(&BB, Own.Latch);
+  Site.LoopBlocks = logScale(Own.Body.Blocks);
+  Site.LoopSize = logScale(Own.Body.Size);
+  Site.LoopExits = logScale(Own.Exits);
+  Site.LoopCalls = logScale(Own.Body.Calls);
+  Site.LoopStores = logScale(Own.Body.Stores);
+  Site.LoopLatches = logScale(Own.Latches);
+  Site.LoopChildren = logScale(Own.Body.Loops - 1);
+  Site.LoopReals = share(Own.Body.Reals, Own.Body.Size);
+  Site.LoopTestsAbove =
+      logScale(Here.TestsAbove - Facts.block(L->getHeader()).TestsAbove);
+
+  // What unrolling and vectorizing leave over runs only a few times.
+  MDNode *ID = Own.Latch->getTerminator()->getMetadata(LLVMContext::MD_loop);
+  auto Has = [&](StringRef Name) { return !!findOptionMDForLoopID(ID, Name); };
+  Site.LoopForm = 1 + (Own.Body.Vectors > 0) +
+                  2 * Has("llvm.loop.isvectorized") +
+                  4 * Has("llvm.loop.unroll.disable") +
+                  8 * Has("llvm.loop.unroll.runtime.disable");
+}
+
+void BranchDescriber::describeCases(const SwitchInst &Switch,
+                                    BranchFeatures &Out) const {
+  SmallVector<std::pair<uint64_t, unsigned>> Cases;
+  SmallVector<unsigned> Counts(Out.Arms.size());
+  for (const auto &Case : Switch.cases())
+    Cases.emplace_back(Case.getCaseValue()->getLimitedValue(),
+                       Out.ArmOfSuccessor[Case.getSuccessorIndex()]);
+  llvm::sort(Cases);
+  Out.Site.Cases = logScale(Cases.size());
+  Out.Site.CaseRange = logScale(Cases.back().first - Cases.front().first);
+  Out.Arms[0].Relation = 22;
+  for (auto [Rank, Case] : enumerate(Cases)) {
+    auto [Number, Index] = Case;
+    ArmFeatures &Arm = Out.Arms[Index];
+    Arm.ArmCases = logScale(++Counts[Index]);
+    if (Counts[Index] == 1) {
+      Arm.Relation = Index ? 21 : 22;
+      Arm.CaseValue = logScale(Number);
+      Arm.CaseRank = share(Rank, Cases.size());
+    }
+    if (Counts[Index] == 1 || Number == ' ')
+      Arm.CaseCharacter = characterKind(Number);
+  }
+}
+
+void BranchDescriber::describeSource(const BranchInst &Branch,
+                                     BranchFeatures &Out) const {
+  std::optional<SourceShape> Shape =
+      readSourceShape(Branch, Facts.Module.ShapeKind);
+  if (!Shape)
+    return;
+  const BranchShape &Was = Shape->Branch;
+  SiteFeatures &Site = Out.Site;
+  Site.SourceKnown = Shape->Swapped ? 2 : 1;
+  Site.SourceInlined =
+      Shape->Function != Facts.F.getName().split(".llvm.").first;
+  Site.SourceCopies = logScale(Facts.Module.copies(Branch));
+  Site.SourceWord = Facts.Module.word(Shape->Function);
+  Site.SourceSubject = Facts.Module.word(Shape->Subject);
+  Site.SourceLeft = Was.Left;
+  Site.SourceRight = Was.Right;
+  Site.SourceLoopDepth = Was.LoopDepth;
+  Site.SourceIfDepth = Was.IfDepth;
+  Site.SourceLoopSize = Was.LoopSize;
+  Site.SourceTestsBefore = Was.TestsBefore;
+  Site.SourceTestsAfter = Was.TestsAfter;
+  Site.SourceFunctionSize = Was.FunctionSize;
+  Site.SourceReturnType = Was.ReturnType;
+
+  // Where the condition does not tell, blocks mostly keep their order.
+  auto Earlier = [](const ArmShape &Arm) { return (Arm.Place + 1) % 3; };
+  bool Swapped = Shape->Swapped.value_or(
+      (Earlier(Was.Arms[0]) < Earlier(Was.Arms[1])) !=
+      (Facts.block(Targets[0]).Position < Facts.block(Targets[1]).Position));
+  uint8_t Relation =
+      relationKind(static_cast<CmpInst::Predicate>(Was.Predicate));
+  for (auto [Successor, Arm] : enumerate(Out.Arms)) {
+    unsigned Old = Successor ^ Swapped;
+    const ArmShape &Text = Was.Arms[Old];
+    Arm.SourceRelation = 1 + 2 * std::min<int>(Relation, 14) + Old;
+    Arm.SourcePlace = 1 + Text.Place;
+    Arm.SourceEntrances = Text.Entrances;
+    Arm.SourceSpan = Text.Span;
+    Arm.SourceSpanEnd = Text.SpanEnd;
+    Arm.SourceEnding = Text.Ending;
+    Arm.SourceReturned = Text.Returned;
+    Arm.SourceCalls = Text.Calls;
+    Arm.SourceStores = Text.Stores;
+    Arm.SourceLocalStores = Text.LocalStores;
+    Arm.SourceExitEntrances = Text.ExitEntrances;
+    Arm.SourceExitDistance = Text.ExitDistance;
+    Arm.SourceCallee = Facts.Module.word(Shape->Callees[Old]);
+  }
+}
+
+/// Whether all ways into \p Target lead through this branch's edge to it.
+bool BranchDescriber::owns(const BasicBlock *Target) const {
+  return Facts.block(Target).ForwardEntrances == 1 &&
+         Facts.DT.properlyDominates(&BB, Target);
+}
+
+Run BranchDescriber::follow(const BasicBlock *Target) const {
+  Run Code;
+  Code.BeforeStop = &BB;
+  Code.Stop = Target;
+  // The first block counts even if it is shared, as a label for errors is.
+  while (true) {
+    const BlockFacts &Block = Facts.block(Code.Stop);
+    Code.Joins = Block.Entrances > 1;
+    if (Code.Joins && !Code.Blocks.empty())
+      return Code;
+    Code.Blocks.push_back(Code.Stop);
+    Code.Done += Block.Own;
+    if (Block.Call && (!Code.Caller || Block.CallWord < Code.Caller->CallWord))
+      Code.Caller = &Block;
+    if (!Code.Store)
+      Code.Store = Block.Store;
+    const BasicBlock *Next = straightOn(*Code.Stop);
+    if (!Next || Code.Blocks.size() == MaxSteps) {
+      Code.Joins = false;
+      return Code;
+    }
+    Code.BeforeStop = Code.Stop;
+    Code.Stop = Next;
+  }
+}
+
+uint8_t BranchDescriber::edgeKind(const BasicBlock *Target,
+                                  const Run &Code) const {
+  const Loop *Next = Facts.LI.getLoopFor(Code.Stop);
+  bool Header = Next && Next->getHeader() == Code.Stop;
+  bool Enters = Header && !Next->contains(&BB);
+  if (!L)
+    return Enters;
+  if (L->contains(Target))
+    return Target == L->getHeader() ? 2 : Enters ? 3 : Header ? 4 : 5;
+  const Loop *Outer = L->getParentLoop();
+  return (!Outer ? 6 : Outer->contains(Target) ? 9 : 12) + Header + Enters;
+}
+
+/// What the arm, and only the arm, does with \p V: the most telling use.
+uint8_t BranchDescriber::useOf(const Value *V, const BasicBlock *Target) const {
+  V = bare(V);
+  if (!V || isa<Constant>(V) || V->hasNUsesOrMore(24))
+    return 0;
+  bool Owned = owns(Target);
+  uint8_t Best = 1;
+  for (const Use &U : V->uses()) {
+    const auto *I = cast<Instruction>(U.getUser());
+    const auto *Phi = dyn_cast<PHINode>(I);
+    const BasicBlock *Where = Phi ? Phi->getIncomingBlock(U) : I->getParent();
+    bool OnEdge = Phi && Where == &BB && Phi->getParent() == Target;
+    if (!OnEdge && !(Owned && Facts.DT.dominates(Target, Where) &&
+                     Facts.DT.isReachableFromEntry(Where)))
+      continue;
+    bool Address = getPointerOperand(I) == V;
+    uint8_t Kind = Address                       ? 8
+                   : isa<StoreInst>(I)           ? 7
+                   : isa<CallBase>(I)            ? 6
+                   : isa<CmpInst, SwitchInst>(I) ? 5
+                   : Phi                         ? 2 + OnEdge
+                                                 : 4;
+    Best = std::max<uint8_t>(Best, Kind + (Where == Target ? 8 : 0));
+  }
+  return Best;
+}
+
+static uint8_t storeKind(const StoreInst &Store) {
+  const Value *Stored = Store.getValueOperand();
+  const Instruction *Old = loadBehind(*Stored);
+  if (Old && Old->getOperand(0) == Store.getPointerOperand())
+    return 12 + (isa<BinaryOperator>(Stored) &&
+                 cast<Instruction>(Stored)->isBitwiseLogicOp());
+  return static_cast<uint8_t>(constantKind(*Stored));
+}
+
+/// Whether the arm changes what was tested, as a refill or a new maximum does.
+uint8_t BranchDescriber::rewrites(const Run &Code) const {
+  const Instruction *Left = loadBehind(*Test.First.Left);
+  const Instruction *Right =
+      Test.First.Right ? loadBehind(*Test.First.Right) : nullptr;
+  if (!Code.Store || (!Left && !Right))
+    return 0;
+  const Instruction *I = Code.Store;
+  for (unsigned Step = 0; I && Step < 32; I = I->getNextNode()) {
+    Step += !isMarker(*I);
+    const auto *Store = dyn_cast<StoreInst>(I);
+    if (!Store)
+      continue;
+    for (const Instruction *Load : {Left, Right})
+      if (Load && (Load->getOperand(0) == Store->getPointerOperand() ||
+                   (placeOf(*Load) && placeOf(*Load) == placeOf(*Store))))
+        return storeKind(*Store) + (Load == Left ? 0 : 14);
+  }
+  return 0;
+}
+
+static uint8_t messageKind(const CallBase &Call) {
+  uint8_t Kind = 0;
+  for (const Value *Argument : Call.args()) {
+    StringRef Text;
+    if (const auto *Load = dyn_cast<LoadInst>(Argument))
+      if (const auto *Global = dyn_cast<GlobalValue>(Load->getOperand(0)))
+        if (Global->getName() == "stderr")
+          return 5;
+    if (isa<ConstantInt>(Argument))
+      Kind = std::max<uint8_t>(Kind, 1);
+    else if (isa<GlobalVariable>(Argument) &&
+             getConstantStringInfo(Argument, Text))
+      Kind = std::max<uint8_t>(Kind, isComplaint(Text)                   ? 4
+                                     : Text.take_front(40).contains(' ') ? 3
+                                                                         : 2);
+  }
+  return Kind;
+}
+
+void BranchDescriber::describeCall(const BlockFacts &Caller,
+                                   ArmFeatures &Arm) const {
+  const CallBase &Call = *Caller.Call;
+  const Function *Callee = Call.getCalledFunction();
+  Arm.CalleeWord = Caller.CallWord;
+  Arm.Message = messageKind(Call);
+  uint8_t Kind = !Callee                                       ? 1
+                 : Callee == &Facts.F                          ? 2
+                 : Callee->isIntrinsic()                       ? 3
+                 : Callee->isVarArg()                          ? 4
+                 : Callee->isDeclarationForLinker()            ? 5
+                 : Callee->hasFnAttribute(Attribute::NoInline) ? 6
+                 : Callee->hasLocalLinkage()                   ? 7
+                                                               : 8;
+  Arm.Callee = Kind + (Call.use_empty() ? 0 : 8);
+  if (!Callee)
+    return;
+  const CalleeFacts &Known = Facts.Module.callee(*Callee);
+  Arm.CalleeInnerWord = Known.Inner;
+  Arm.CalleeSize = logScale(Known.Size);
+  Arm.CalleeSites = logScale(Known.Sites);
+  Arm.CalleeLeaves = share(Known.LeavingSites, Known.Sites + 1);
+}
+
+void BranchDescriber::describeEnding(const Run &Code, ArmFeatures &Arm) const {
+  const Instruction &Last = *Code.Stop->getTerminator();
+  uint8_t Kind = isa<ReturnInst>(Last)      ? 0
+                 : !Last.getNumSuccessors() ? 1
+                 : isa<SwitchInst>(Last)    ? 2
+                 : straightOn(*Code.Stop)   ? 3
+                                            : 4;
+  Arm.Ending = 2 * Kind + Code.Joins;
+  Arm.EndEntrances = logScale(Facts.block(Code.Stop).Entrances);
+
+  Condition Next(Last);
+  if (!Next.First.Left || &Last == &End)
+    return;
+  Arm.NextTest = kinship(Next.First.Left, Test.First.Left);
+  // A test with an arm in common with this one goes on with an && or an ||.
+  if (Next.Terms && Targets.size() == 2)
+    for (unsigned Successor : {0, 1})
+      if (is_contained(Targets, Last.getSuccessor(Successor)))
+        Arm.NextRelation = Next.First.relation(Successor);
+  if (const auto *Branch = dyn_cast<BranchInst>(&Last))
+    if (auto Shape = readSourceShape(*Branch, Facts.Module.ShapeKind))
+      Arm.NextWord = Facts.Module.word(Shape->Function);
+}
+
+/// Follows the value that the arm hands on, through phis, perhaps to a return.
+void BranchDescriber::describeResult(const BasicBlock *Target,
+                                     ArmFeatures &Arm) const {
+  const BasicBlock *From = &BB, *To = Target;
+  const Value *Phi = nullptr, *Carried = nullptr;
+  for (unsigned Step = 0; To && Step < MaxSteps; ++Step) {
+    if (const Value *Passed = Facts.passed(From, To)) {
+      if (!Phi)
+        Arm.Passes = constantKind(*Passed);
+      if (Passed != Phi)
+        Carried = Passed;
+      Phi = Facts.block(To).Phi;
+    }
+    if (const auto *Return = dyn_cast<ReturnInst>(To->getTerminator())) {
+      const Value *Result = Return->getReturnValue();
+      if (Result == Phi)
+        Result = Carried;
+      Arm.Returns = !Result                 ? 12
+                    : isa<CallBase>(Result) ? 13
+                    : Result == Test.First.Left
+                        ? 14
+                        : static_cast<int>(constantKind(*Result));
+      const Choices &All = Facts.Module.callee(Facts.F).Returned;
+      if (isa_and_present<Constant>(Result))
+        Arm.ReturnShare = share(count(All.Constants, Result),
+                                All.Constants.size() + All.Unknown);
+      return;
+    }
+    From = To;
+    To = straightOn(*To);
+  }
+}
+
+void BranchDescriber::describeArm(const BasicBlock *Target, const Run &Code,
+                                  ArmFeatures &Arm) const {
+  const BlockFacts &First = Facts.block(Target);
+  Arm.Edge = edgeKind(Target, Code);
+  Arm.Distance = First.Position > Here.Position
+                     ? 1 + logScale(First.Position - Here.Position)
+                     : 0;
+  Arm.Entrances = logScale(First.Entrances);
+  Arm.Halts = First.End;
+  Arm.Size = logScale(Code.Done.Size);
+  Arm.Calls = logScale(Code.Done.Calls);
+  Arm.Stores = logScale(Code.Done.Stores);
+  Arm.Loads = logScale(Code.Done.Loads);
+  auto Steps = [](unsigned Tests) {
+    return Tests < BlockFacts::Far ? logScale(Tests) : Feature::Limit;
+  };
+  Arm.ToReturn = Steps(First.ToReturn);
+  if (L && Target != L->getHeader())
+    Arm.ToLatch =
+        1 + Steps(L->contains(Target) ? First.ToLatch : BlockFacts::Far);
+
+  if (owns(Target)) {
+    const Work &Region = First.Region;
+    Arm.RegionSize = 1 + logScale(Region.Size);
+    Arm.RegionBlocks = logScale(Region.Blocks);
+    Arm.RegionCalls = logScale(Region.Calls);
+    Arm.RegionStores = logScale(Region.Stores);
+    Arm.RegionLoops = logScale(Region.Loops);
+    Arm.RegionAlarms = share(Region.Alarms, Region.Calls);
+    Arm.RegionGrows = share(Region.Grows, Region.Calls);
+    Arm.RegionShare = share(Region.Size, Here.Region.Size - Here.Own.Size);
+  }
+  if (Code.Caller)
+    describeCall(*Code.Caller, Arm);
+  if (Code.Store)
+    Arm.StoreKind = storeKind(*Code.Store);
+  Arm.UsesLeft = useOf(Test.First.Left, Target);
+  Arm.UsesRight = useOf(Test.First.Right, Target);
+  Arm.Rewrites = rewrites(Code);
+  describeEnding(Code, Arm);
+  describeResult(Target, Arm);
+}
+
+void BranchDescriber::compareArms(ArrayRef<Run> Code,
+                                  BranchFeatures &Out) const {
+  SmallVector<unsigned, 2> Positions;
+  for (const BasicBlock *Target : Targets)
+    Positions.push_back(Facts.block(Target).Position);
+  llvm::sort(Positions);
+  for (auto [Index, Arm] : enumerate(Out.Arms)) {
+    const BasicBlock *Own = Targets[Index], *Other = Targets[!Index];
+    const ArmFeatures &Rival = Out.Arms[!Index];
+    Arm.Lead = share(lower_bound(Positions, Facts.block(Own).Position) -
+                         Positions.begin(),
+                     Positions.size() - 1);
+    Arm.SizeLead = lead(Arm.RegionSize.Value, Rival.RegionSize.Value);
+    Arm.CallLead = lead(Arm.RegionCalls.Value, Rival.RegionCalls.Value);
+    const Instruction &Next = *Code[Index].Stop->getTerminator();
+    bool Chained =
+        isa<BranchInst>(Next) && is_contained(successors(&Next), Other);
+    uint8_t Way = Code[Index].Stop == Other               ? 1
+                  : Code[Index].Stop == Code[!Index].Stop ? 2
+                  : Chained                               ? 3
+                                                          : 0;
+    Arm.Meets = Way + 4 * Facts.PDT.dominates(Own, &BB) + 8 * owns(Own);
+  }
+}
+
+std::optional<BranchFeatures> BranchDescriber::describe() {
+  BranchFeatures Out;
+  SmallDenseMap<const BasicBlock *, unsigned> Index;
+  for (const BasicBlock *Target : successors(&End)) {
+    auto [Entry, New] = Index.try_emplace(Target, Targets.size());
+    if (New)
+      Targets.push_back(Target);
+    Out.ArmOfSuccessor.push_back(Entry->second);
+  }
+  if (Targets.size() < 2)
+    return std::nullopt;
+  Out.Arms.resize(Targets.size());
+  Out.Site.Arms = logScale(Targets.size());
+
+  describeCondition(End, Test, Facts, Out);
+  describeSurroundings(Out.Site);
+  if (L)
+    describeLoop(Out.Site);
+  if (const auto *Switch = dyn_cast<SwitchInst>(&End))
+    describeCases(*Switch, Out);
+  else
+    describeSource(cast<BranchInst>(End), Out);
+  SmallVector<Run, 2> Code;
+  for (auto [Target, Arm] : zip_equal(Targets, Out.Arms))
+    describeArm(Target, Code.emplace_back(follow(Target)), Arm);
+  compareArms(Code, Out);
+  return Out;
+}
+
+std::optional<BranchFeatures>
+hotlane::describeBranch(const Instruction &End, const FunctionFacts &Facts) {
+  if (!isa<BranchInst, SwitchInst>(End) || End.getNumSuccessors() < 2 ||
+      !Facts.DT.isReachableFromEntry(End.getParent()))
+    return std::nullopt;
+  return BranchDescriber(End, Facts).describe();
+}

@@ -1,0 +1,12 @@
+; Recursion, lists and strings.
+(define (range a b) (if (>= a b) '() (cons a (range (+ a 1) b))))
+(define (keep ok? items)
+  (cond ((null? items) '()) ((ok? (car items)) (cons (car items) (keep ok? (cdr items)))) (else (keep ok? (cdr items)))))
+(define (sort items)
+  (if (null? items) '()
+      (let ((pivot (car items)) (rest (cdr items)))
+        (append (sort (keep (lambda (x) (< x pivot)) rest)) (list pivot) (sort (keep (lambda (x) (>= x pivot)) rest))))))
+(define numbers (map (lambda (i) (modulo (* i 7919) 1009)) (range 0 300)))
+(define table (sort numbers))
+(do ((i 0 (+ i 1))) ((= i 300))
+  (display (assv i (map (lambda (n) (cons n (string-append "n" (number->string (list-ref table n))))) (range 0 9)))))
