@@ -154,8 +154,10 @@ bool Describer::describeMove(const MachineInstr &MI, Effect &E) const {
     for (MCRegister Flags : MI.getDesc().implicit_defs())
       write(E, Flags, {});
   } else if (Kind && Kind->From == 'r' && !Kind->Signed) {
-    for (Lane From : LanesOf[MI.getOperand(1).getReg()])
-      Values.push_back({Source::Copy, From});
+    const MachineOperand &Input = MI.getOperand(1);
+    for (Lane From : LanesOf[Input.getReg()])
+      Values.push_back(
+          {Input.isUndef() ? Source::Undefined : Source::Copy, From});
   } else if (Kind && Kind->From == 'i' && MI.getOperand(1).isImm()) {
     uint64_t Number = MI.getOperand(1).getImm();
     for (unsigned Byte = 0; Byte < Kind->Bytes; ++Byte, Number >>= 8)

@@ -278,6 +278,17 @@ TEST(Values, WideningRoundALoop) {
             "fault: in bb.0, MOVZX32rm16 stands where MOV8rm stood");
 }
 
+TEST(Values, MoveFromAnUndefinedRegister) {
+  auto Verdict = [](StringRef Input) {
+    return Subject(X86, ("\n  bb.0:\n    $eax = MOVZX32rr8 " + Input +
+                         "\n    RET64 $eax\n")
+                            .str())
+        .values({{"$eax", zeroed("$ecx", "$eax")}});
+  };
+  EXPECT_EQ(Verdict("undef $cl"), OneRewritten);
+  EXPECT_EQ(Verdict("$cl"), sees(0, "RET64", "RAX"));
+}
+
 TEST(Values, UndefReadsCallsAndPads) {
   Subject F(X86, R"(
   bb.0:
