@@ -66,7 +66,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--tool", type=Path, metavar="FILE", default=debian.ROOT / "build/bin/hotlane",
         help="instead of build/bin/hotlane")
     add("--links", type=_positive, default=8, metavar="N", help="time each build as N differently padded links (8)")
-    add("--runs", type=_positive, default=6, metavar="N", help="timed runs of each link, at least 5 (6)")
+    add("--runs", type=_positive, default=5, metavar="N", help="timed runs of each link, at least 5 (5)")
     add("--top", type=_positive, metavar="N", help="also list the N functions whose taken branches differ most")
     add("--files", type=_positive, default=8, metavar="N", help="compile: at most N files of each program (8)")
     add("--scale", type=float, default=1, metavar="X", help="scaling: multiply the sizes by X")

@@ -58,7 +58,10 @@ class Meter:
 
     def time(self, program: Program, executables: list[Path], runs: int) -> None:
         """Times the executables against each other, and stores that as one session."""
-        timed = self._compare(program, list(dict.fromkeys(executables)), "--time-only", "--pin", f"--runs={runs}")
+        distinct = list(dict.fromkeys(executables))
+        # Builds that give the same code share an executable, and the tool wants two.
+        timed = self._compare(program, distinct if distinct[1:] else distinct * 2, "--time-only", "--pin",
+                              f"--runs={runs}")
         folder = _sessions_folder(program)
         folder.mkdir(parents=True, exist_ok=True)
         draft = folder / f"{time.time_ns()}.draft"
