@@ -75,8 +75,8 @@ def compiler_for(source: Path) -> list[str]:
 def _build(trial: Trial, folder: Path, flags: list[str], output: str = "program") -> str:
     """Returns what the compiler printed."""
     command: Command = [
-        *compiler_for(trial.source), "-O2", "-w", "-fno-crash-diagnostics", *trial.mode.flags.split(), *flags, trial.source, *trial.flags, "-o", output,
-        *(["-fuse-ld=lld", "-lm"] if trial.runs else ["-c"])]
+        *compiler_for(trial.source), "-O2", "-w", "-fno-crash-diagnostics", *trial.mode.flags.split(), *flags,
+        trial.source, *trial.flags, "-o", output, *(["-fuse-ld=lld", "-lm"] if trial.runs else ["-c"])]
     done = execute(command, folder, BUILD_SECONDS)
     if done.returncode:
         complaints = re.sub(r"(?m)^hotlane-verify: .*\n", "", done.stderr)
