@@ -215,7 +215,9 @@ bool FalseDepsPass::runOnMachineFunction(MachineFunction &MF) {
 
   auto &Remarks = getAnalysis<MachineOptimizationRemarkEmitterPass>().getORE();
   bool Changed = false;
-  for (const Fix &Plan : planFixes(MF, Model, Hazards, Options, IsCold)) {
+  for (const Fix &Plan :
+       planFixes(MF, Model, Hazards, Options,
+                 Remarks.allowExtraAnalysis(PassName), IsCold)) {
     if (isRefusal(Plan.What))
       Remarks.emit([&] {
         return explain<MachineOptimizationRemarkMissed>(Plan, Model);

@@ -70,7 +70,7 @@ public:
   }
 
   /// Hazards must come last first, which is the way that liveness flows.
-  std::optional<Fix> plan(const Hazard &Site);
+  std::optional<Fix> plan(const Hazard &Site, bool Explain);
 
 private:
   struct LoopFacts {
@@ -280,8 +280,10 @@ void Planner::clearInPlace(Fix &Plan) {
   Plan.Points.push_back({MI.getParent(), Before ? Before : &MI});
 }
 
-std::optional<Fix> Planner::plan(const Hazard &Site) {
-  std::optional<Stall> Why = Stalls.judge(*Site.At, *Site.Awaited, Site.Level);
+std::optional<Fix> Planner::plan(const Hazard &Site, bool Explain) {
+  std::optional<Stall> Why =
+      Stalls.judge(*Site.At, *Site.Awaited, Site.Level,
+                   Explain || MF.getFunction().hasMinSize());
   if (!Why)
     return std::nullopt;
   Fix Plan{&Site, Remedy::NoneWhileLive, *Site.Awaited, Why, {}};
@@ -298,7 +300,7 @@ std::optional<Fix> Planner::plan(const Hazard &Site) {
 std::vector<Fix>
 hotlane::planFixes(MachineFunction &MF, X86Model &Model,
                    MutableArrayRef<Hazard> Hazards,
-                   const FalseDepsOptions &Options,
+                   const FalseDepsOptions &Options, bool Explain,
                    function_ref<bool(const MachineBasicBlock &)> IsCold) {
   ExtractedCode Code;
   std::optional<Planner> Plans;
@@ -312,7 +314,7 @@ hotlane::planFixes(MachineFunction &MF, X86Model &Model,
   std::vector<Fix> Fixes;
   for (const Hazard &Site : reverse(Hazards)) {
     if (Site.At && Site.Awaited)
-      if (std::optional<Fix> Plan = Plans->plan(Site))
+      if (std::optional<Fix> Plan = Plans->plan(Site, Explain))
         Fixes.push_back(std::move(*Plan));
     if (Site.Source)
       Fixes.push_back({&Site, Remedy::UseSource, *Site.Source, {}, {}});

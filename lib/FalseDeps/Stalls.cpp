@@ -206,7 +206,7 @@ bool StallAnalysis::inputsWaitFor(Position At, unsigned Slot) const {
 }
 
 std::optional<Stall> StallAnalysis::judge(Position At, unsigned Slot,
-                                          Suspicion Level) {
+                                          Suspicion Level, bool WantCycle) {
   if (inputsWaitFor(At, Slot))
     return std::nullopt;
   Clearance Clear = clearance(At, Slot);
@@ -214,9 +214,12 @@ std::optional<Stall> StallAnalysis::judge(Position At, unsigned Slot,
   if (Eager ? Clear.isAmple() : Clear.Distance >= 0)
     return std::nullopt;
 
+  Timing Write = Code.Operations[Clear.Write].Finish;
+  if (Eager && !WantCycle)
+    return Stall{Write, 0};
+
   ChainWalk Chain(Code, At, Slot);
   int Wait = -Clear.Distance - Late[At.Operation].Inputs;
-  Timing Write = Code.Operations[Clear.Write].Finish;
   // From entry to return, a loop in the caller may close the cycle.
   bool HoldsUpMuch =
       Chain.Longest >= LongChain || (Chain.Returned && Write == Timing::Entry);

@@ -49,11 +49,11 @@ struct Fix {
 };
 
 /// The fixes, in the order of \p Hazards. \p IsCold is asked only about blocks
-/// that would otherwise grow.
+/// that would otherwise grow. \p Explain asks for what only a remark needs.
 std::vector<Fix>
 planFixes(llvm::MachineFunction &MF, X86Model &Model,
           llvm::MutableArrayRef<Hazard> Hazards,
-          const FalseDepsOptions &Options,
+          const FalseDepsOptions &Options, bool Explain,
           llvm::function_ref<bool(const llvm::MachineBasicBlock &)> IsCold);
 
 } // namespace hotlane

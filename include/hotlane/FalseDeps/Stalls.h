@@ -83,7 +83,9 @@ public:
   Clearance clearance(Position At, unsigned Slot);
 
   /// The stall, if any, that comes of the operation waiting for a register.
-  std::optional<Stall> judge(Position At, unsigned Slot, Suspicion Level);
+  /// Without \p WantCycle, a cycle is sought only if the verdict depends on it.
+  std::optional<Stall> judge(Position At, unsigned Slot, Suspicion Level,
+                             bool WantCycle = true);
 
 private:
   void estimateLateness();
