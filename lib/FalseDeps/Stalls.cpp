@@ -39,8 +39,9 @@ public:
   ChainWalk(const PlainCode &Code, Position Origin, unsigned Slot)
       : Code(Code), Origin(Origin), Slot(Slot), Budget(4 * Code.Window) {
     const Operation &First = Code.Operations[Origin.Operation];
-    Path Start{{Origin.Block, Origin.Operation + 1}, First.Writes, 1, {}};
+    Path Start{{Origin.Block, Origin.Operation + 1}, First.Writes, 1, {}, {}};
     assign(Start.Ready, First.Writes, First.Latency);
+    Start.Work = Start.Ready;
     Paths.push_back(Start);
     for (; !Paths.empty() && Budget > 0 && !Cycle; Paths.pop_front())
       if (runToEndOfBlock(Paths.front()))
@@ -59,6 +60,9 @@ private:
     SlotSet Dependent;
     int Length;
     SlotTimes Ready;
+    /// The same times, counted from the last needless wait on the way. A row of
+    /// unrelated conditions in one register is no long computation.
+    SlotTimes Work;
   };
 
   bool runToEndOfBlock(Path &Here) {
@@ -86,7 +90,9 @@ private:
     int Ready = latestOf(Here.Ready, Inputs, 0) + Next.Latency;
     assign(Here.Ready, Next.Writes, Ready);
     Here.Dependent |= Next.Writes;
-    Longest = std::max<unsigned>(Longest, Ready);
+    int Work = latestOf(Here.Work, Inputs & Next.Reads, 0) + Next.Latency;
+    assign(Here.Work, Next.Writes, Work);
+    Longest = std::max<unsigned>(Longest, Work);
   }
 
   void fork(const Path &Here) {

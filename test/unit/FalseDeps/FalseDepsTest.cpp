@@ -187,6 +187,13 @@ TEST(Stalls, FrugalNeedsALongWaitAndALongChain) {
   EXPECT_FALSE((Example{{onR0(2)}, {onR0(20)}}.judge(Suspicion::Frugal)));
 }
 
+TEST(Stalls, ARowOfWaitsIsNoChainButPassesOneOn) {
+  Example Row{{onR0(20)}, std::vector<Operation>(10, Site)};
+  EXPECT_FALSE(Row.judge(Suspicion::Frugal));
+  Row.After.push_back(onR0(20));
+  EXPECT_TRUE(Row.judge(Suspicion::Frugal));
+}
+
 TEST(Stalls, FrugalFixesACycleThatSlowsItsLoop) {
   auto Found = Example{{}, {onR0(3)}, true}.judge(Suspicion::Frugal);
   ASSERT_TRUE(Found);
