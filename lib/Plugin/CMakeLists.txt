@@ -22,4 +22,6 @@ add_custom_command(OUTPUT "${weakened}"
 add_library(Hotlane MODULE "${weakened}")
 target_link_libraries(Hotlane PRIVATE HotlaneSettings ${CMAKE_DL_LIBS}
   -Wl,--whole-archive "${weakened}" -Wl,--no-whole-archive)
+# HostCheck.cpp takes the number of symbols from the older kind of hash table.
+target_link_options(Hotlane PRIVATE -Wl,--hash-style=both)
 set_target_properties(Hotlane PROPERTIES PREFIX "" LINKER_LANGUAGE CXX)
