@@ -58,15 +58,16 @@ struct Build {
   std::vector<Drawing> Drawings;
 };
 
-/// Whether it is named like x.opt.yaml from a compile, or like x.opt.ld.yaml or
-/// x.opt.ld.yaml.thin.1.yaml from a link.
+/// Whether it is named like x.opt.yaml from a compile, or like x-opt.ld.yaml or
+/// x-opt.ld.yaml.thin.1.yaml from a link.
 bool isRecordName(llvm::StringRef Path);
 
 /// Reads record files, and those under folders. The error names every file that
 /// is missing, cut short or foreign; one that is merely empty gets a warning.
 llvm::Expected<Build> readBuild(llvm::ArrayRef<std::string> Paths);
 
-/// Has Graphviz place up to \p Limit different graphs, costliest first.
+/// Has Graphviz place graphs, costliest first, until about \p Limit blocks are
+/// placed.
 llvm::Error drawGraphs(Build &Whole, size_t Limit);
 
 /// Finds the text of source lines.

@@ -117,7 +117,7 @@ static Error runDot(const std::string &Dot, ArrayRef<StringRef> Graphs,
       return Result.takeError();
     readDrawings(Result->Stdout, Drawings);
     if (Drawings.size() != Done + Batch.size())
-      return createStringError(Dot + " failed; --graphs=0 does without it. " +
+      return createStringError(Dot + " failed; --draw=0 does without it. " +
                                Result->Signal + Result->Stderr);
   }
   return Error::success();
@@ -134,13 +134,16 @@ Error hotlane::drawGraphs(Build &Whole, size_t Limit) {
   }
   StringMap<int> Index;
   std::vector<StringRef> Graphs;
+  size_t Blocks = 0;
   for (FunctionReport &F : Whole.Functions) {
     if (!F.Layout)
       continue;
     std::string Text = describe(F.Layout->Result);
-    if (Graphs.size() < Limit)
-      if (auto [It, IsNew] = Index.try_emplace(Text, Graphs.size()); IsNew)
+    if (Blocks < Limit)
+      if (auto [It, IsNew] = Index.try_emplace(Text, Graphs.size()); IsNew) {
         Graphs.push_back(It->first());
+        Blocks += std::min(F.Layout->Result.Order.size(), MaxNodes);
+      }
     if (auto It = Index.find(Text); It != Index.end())
       F.Drawing = It->second;
   }

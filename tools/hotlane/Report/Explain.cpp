@@ -19,6 +19,19 @@ std::vector<ArrayRef<BlockId>> hotlane::tracesOf(const Plan &P) {
   return Traces;
 }
 
+/// Whether \p From branches back to \p Id in a loop that the order keeps
+/// together. All of an interpreter is one loop, so going back is not enough.
+static bool topsLoop(const Plan &P, ArrayRef<BlockId> Position, BlockId Id,
+                     BlockId From) {
+  if (P.Graph[Id].Loop < 0 || Position[From] < Position[Id])
+    return false;
+  size_t At = Position[Id];
+  while (At < Position[From] && P.Graph[P.Order[At]].armTo(P.Order[At + 1]))
+    ++At;
+  return At == Position[From] ||
+         any_of(P.Paddings, [&](const Padding &X) { return X.Before == Id; });
+}
+
 static StringRef whyHere(const Plan &P, ArrayRef<BlockId> Position, BlockId Id,
                          BlockId Hottest) {
   const Block &B = P.Graph[Id];
@@ -40,12 +53,10 @@ static StringRef whyHere(const Plan &P, ArrayRef<BlockId> Position, BlockId Id,
     return "indirect";
   if (B.Rare)
     return "rare";
-  if (P.Graph[Hottest].armTo(blockAfter(P.Order, Position[Hottest])) &&
-      (Position[Hottest] < Position[Id] || B.Loop < 0))
-    return "outbid";
-  return Position[Hottest] >= Position[Id] && B.Loop >= 0 &&
-                 P.Graph[Hottest].Loop >= 0
-             ? "loop-top"
+  if (topsLoop(P, Position, Id, Hottest))
+    return "loop-top";
+  return P.Graph[Hottest].armTo(blockAfter(P.Order, Position[Hottest]))
+             ? "outbid"
              : "jumped-to";
 }
 

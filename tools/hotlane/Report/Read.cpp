@@ -31,7 +31,7 @@ public:
     StringRef Rest = Text.trim();
     if (!Rest.starts_with(DocumentStart.drop_front()))
       return createStringError("not a file of LLVM optimization records");
-    if (!Rest.ends_with("\n..."))
+    if (!Rest.consume_back("\n..."))
       return createStringError("it is cut short: its last record has no end");
 
     // Other passes write most of a build's records, and finding the next one
@@ -169,8 +169,21 @@ private:
 
 bool hotlane::isRecordName(StringRef Path) {
   StringRef Name = sys::path::filename(Path);
-  return Name.contains(".opt.") &&
+  return (Name.contains(".opt.") || Name.contains("opt.ld.")) &&
          (Name.ends_with(".yaml") || Name.ends_with(".bitstream"));
+}
+
+/// Every ThinLTO link leaves an empty record file beside its modules' files.
+static bool hasThinParts(StringRef Path, const Words &Files) {
+  std::string Start = (Path + ".thin.").str();
+  return Path.contains("opt.ld.") &&
+         any_of(Files, [&](StringRef File) { return File.starts_with(Start); });
+}
+
+/// A compile for LTO generates no code, so it is no fault that its records hold
+/// nothing of ours.
+static bool generatedCode(StringRef Text) {
+  return Text.contains("asm-printer");
 }
 
 static Error findFiles(const std::string &Path, Words &Files) {
@@ -201,7 +214,7 @@ static void warnOf(const Words &Files, StringRef What) {
         << "'" << File << "' " << What << '\n';
   if (Files.size() > MaxNamed)
     WithColor::note(errs(), "hotlane")
-        << "so too " << Files.size() - MaxNamed << " more files\n";
+        << "the same goes for " << Files.size() - MaxNamed << " more\n";
 }
 
 /// An inline function is compiled in many files, and linked once.
@@ -224,7 +237,7 @@ Expected<Build> hotlane::readBuild(ArrayRef<std::string> Paths) {
   auto Note = [&](Error E) {
     Failures = joinErrors(std::move(Failures), std::move(E));
   };
-  Words Files, Empty, Bare;
+  Words Files, Empty, Stock, Bare;
   for (const std::string &Path : Paths)
     Note(findFiles(Path, Files));
 
@@ -240,7 +253,8 @@ Expected<Build> hotlane::readBuild(ArrayRef<std::string> Paths) {
     }
     StringRef Text = (*Buffer)->getBuffer();
     if (Text.trim().empty()) {
-      Empty.push_back(File);
+      if (!hasThinParts(File, Files))
+        Empty.push_back(File);
       continue;
     }
     size_t Shown = -1;
@@ -250,20 +264,22 @@ Expected<Build> hotlane::readBuild(ArrayRef<std::string> Paths) {
       // One link can write gigabytes.
       (*Buffer)->dontNeedIfMmap();
       showProgress("reading file " + Twine(Whole.RecordFiles) + " of " +
-                   Twine(Files.size()) + ": " +
-                   Twine(100 * Done / Text.size()) + "%");
+                   Twine(Files.size()) +
+                   (Done ? ": " + utostr(100 * Done / Text.size()) + "%" : ""));
     };
     Progress(0);
     FileReader Reader;
     if (Error Failure = Reader.read(Text, Progress))
       Note(createFileError(File, std::move(Failure)));
     else if (Reader.Functions.empty())
-      Bare.push_back(File);
+      (generatedCode(Text) ? Stock : Bare).push_back(File);
     addNew(Reader.Functions, File, Seen, Whole);
   }
   clearProgress();
   warnOf(Empty, "is empty");
-  warnOf(Bare, "has nothing from Hotlane's code generation");
+  warnOf(Stock, "is from code that was generated without Hotlane");
+  if (Whole.Functions.empty())
+    warnOf(Bare, "has nothing from code generation");
   if (Failures)
     return Failures;
   if (Whole.Functions.empty())

@@ -33,8 +33,8 @@ static cl::opt<unsigned>
     Top("top", cl::sub(Report), cl::init(10), cl::value_desc("n"),
         cl::desc("Rows in each table of the summary (default 10)"));
 static cl::opt<unsigned>
-    Graphs("graphs", cl::sub(Report), cl::init(1000), cl::value_desc("n"),
-           cl::desc("Different flow graphs to draw (default 1000)"));
+    Draw("draw", cl::sub(Report), cl::init(40000), cl::value_desc("n"),
+         cl::desc("Blocks to draw in all the flow graphs (default 40000)"));
 
 /// `--html x.opt.yaml ...`, with the page's name forgotten, must lose nothing.
 static Error checkOutput(StringRef Path) {
@@ -66,7 +66,7 @@ static Error report() {
   if (Whole->Functions.empty())
     return createStringError("no function's name contains '" + Filter + "'");
   if (!Html.empty())
-    if (Error Failure = drawGraphs(*Whole, Graphs))
+    if (Error Failure = drawGraphs(*Whole, Draw))
       return Failure;
 
   Sources Source(SourceFolders);

@@ -45,10 +45,10 @@ static void printTotals(raw_ostream &OS, const Totals &Sum) {
      << "False dependencies fixed: " << Sum.DependenciesFixed
      << "; left: " << Sum.DependenciesLeft << '\n';
   if (Sum.TakenBefore > 0)
-    OS << format("Expected taken branches: %.2fx those before layout; the "
-                 "floor is %.2fx\n",
-                 Sum.TakenAfter / Sum.TakenBefore,
-                 Sum.TakenFloor / Sum.TakenBefore);
+    OS << format(
+        "Expected taken branches: %.2fx those with no layout at all; the "
+        "floor is %.2fx\n",
+        Sum.TakenAfter / Sum.TakenBefore, Sum.TakenFloor / Sum.TakenBefore);
 }
 
 static void printFunctions(raw_ostream &OS, ArrayRef<FunctionReport> Functions,

@@ -32,7 +32,10 @@ const heading = (text, note) => html("h3", {}, text, note && faint(note));
 const compact = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
 const number = (x) => (x > 0 && x < 0.001 ? "<0.001" : x >= 1e15 ? x.toExponential(1) : compact.format(x < 1 ? x.toFixed(3) : x));
 const count = (n, noun) => `${n.toLocaleString("en")} ${noun}${n === 1 ? "" : "s"}`;
-const percent = (p) => (p < 0.001 ? "<0.1%" : p > 0.999 ? ">99.9%" : `${(100 * p).toFixed(p < 0.01 || p > 0.99 ? 1 : 0)}%`);
+// Rounding ties to even keeps the two sides of a branch at 100 together.
+const share = (digits) => new Intl.NumberFormat("en", { style: "percent", maximumFractionDigits: digits, roundingMode: "halfEven" });
+const [whole, tenths] = [share(0), share(1)];
+const percent = (p) => (p < 0.001 ? "<0.1%" : p > 0.999 ? ">99.9%" : (p < 0.01 || p > 0.99 ? tenths : whole).format(p));
 const where = (file, line) => (file ? file.split("/").pop() + (line ? `:${line}` : "") : "");
 const largest = (values) => values.reduce((a, b) => Math.max(a, b), 0);
 const sum = (values) => values.reduce((a, b) => a + b, 0);
@@ -97,15 +100,15 @@ class Layout {
     const { paint, ink } = heatColours(frequency, this.hottest);
     const label = [`B${id}`, `${id}`].find((text) => text.length * 6.2 + 2 < width);
     const tip = `B${id}: ${number(frequency)} runs per call, ${b.bytes} bytes\n${where(b.file ?? this.f.file, b.line)}  ${b.text ?? ""}`;
-    return svg("g", { "data-block": id, class: b.copyOf != null ? "copy" : null },
+    return svg("g", { "data-block": id, class: width < 6 ? "thin" : b.copyOf != null ? "copy" : null },
       svg("rect", { x, y, width, height, rx: Math.min(3, width / 4), fill: paint }, svg("title", {}, tip)),
       label && svg("text", { x: x + width / 2, y: y + height / 2, fill: ink }, label));
   }
 
   line(edge, kind, d, extra = {}) {
-    const share = Math.min(1, Math.sqrt(edge.flow / this.widest));
+    const weight = Math.min(1, Math.sqrt(edge.flow / this.widest));
     const classes = [kind, edge.taken && "taken", edge.indirect && "indirect"].filter(Boolean).join(" ");
-    return svg("path", { d, class: classes, "data-from": edge.from, "stroke-width": 0.6 + 3.4 * share, opacity: 0.3 + 0.6 * share, ...extra },
+    return svg("path", { d, class: classes, "data-from": edge.from, "stroke-width": 0.7 + 3.3 * weight, opacity: 0.4 + 0.55 * weight, ...extra },
       svg("title", {}, `B${edge.from} → B${edge.to}: ${percent(edge.p)}, ${number(edge.flow)} per call, ${edge.taken ? "taken" : "falls through"}`));
   }
 
@@ -144,14 +147,14 @@ class Layout {
     const top = Math.max(above, 6) + 3, total = top + height + below + 3;
     return html("div", { class: "strip", id: name },
       svg("svg", { width: pixels, height: total, viewBox: `0 ${-top} ${pixels} ${total}`, role: "img", "aria-label": `The order ${name} layout` }, arcs, boxes, marks),
-      taken.length > maxArcs && faint(`The hottest ${maxArcs} of ${taken.length} taken branches.`));
+      taken.length > maxArcs && faint(`Only the hottest ${maxArcs} arcs are drawn.`));
   }
 
   graph() {
     if (this.drawing < 0)
       return [heading("Flow graph"), html("div", { class: "pane" }, html("p", { class: "faint" },
         "Not drawn. Graphs need Graphviz, and a large build gets them for its costliest functions. ",
-        "To draw this one, run hotlane report with ", html("code", {}, "--function=NAME"), " or a larger ", html("code", {}, "--graphs"), "."))];
+        "To draw this one, run hotlane report with ", html("code", {}, "--function=NAME"), " or a larger ", html("code", {}, "--draw"), "."))];
     const { width, height, nodes, edges } = drawingOf(this.drawing);
     const known = new Map(this.after.edges.map((e) => [`${e.from} ${e.to}`, e]).reverse());
     const arrow = (id, colour) => svg("marker", { id, markerUnits: "userSpaceOnUse", markerWidth: 7, markerHeight: 8, refX: 1, refY: 4, orient: "auto" },
@@ -160,8 +163,10 @@ class Layout {
       const edge = known.get(`${from} ${to}`);
       return this.line(edge, "edge", `M${x},${y}C${rest}`, { "marker-end": `url(#${edge.taken ? "takes" : "falls"})` });
     });
-    const part = nodes.length < this.after.order.length ? `the hottest ${nodes.length} of ${this.after.order.length} blocks; ` : "";
-    return [heading("Flow graph", `${part}orange arms are taken`), html("div", { class: "pane", id: "graph" },
+    const part = nodes.length < this.after.order.length ? `the hottest ${nodes.length} of ${this.after.order.length} blocks` : "orange arms are taken";
+    this.opensAt = nodes.length < this.after.order.length
+      ? nodes.map(([id]) => id).reduce((a, b) => (this.blocks[b].frequency > this.blocks[a].frequency ? b : a)) : 0;
+    return [heading("Flow graph", part), html("div", { class: "pane", id: "graph" },
       svg("svg", { viewBox: `-8 -8 ${width + 16} ${height + 16}`, role: "img", "aria-label": "Flow graph",
         style: `width: 100%; max-width: ${1.15 * (width + 16)}px; min-width: ${0.7 * width}px` },
         svg("defs", {}, arrow("takes", "accent"), arrow("falls", "arc")), lines,
@@ -236,7 +241,7 @@ class Layout {
       tile(number(Math.max(0, taken.after - taken.floor)), "above the floor", "The floor is each branch's rarer side, plus indirect jumps. No order and no copy can remove those."),
       this.f.calls != null && tile(number(this.f.calls), "calls in the profile"),
       tile(this.after.order.length, `blocks, ${this.blocks.length - this.before.order.length} copied`),
-      tile(this.aligned.length, "loops aligned"),
+      tile(this.aligned.length, this.aligned.length === 1 ? "loop aligned" : "loops aligned"),
       tile(number(this.bytesAfter), `bytes, from ${number(this.bytesBefore)}`, "Estimated, without padding."));
   }
 
@@ -244,7 +249,7 @@ class Layout {
     const ramp = html("i", { style: `background: linear-gradient(90deg, ${HEAT.map((rgb) => `rgb(${rgb})`)})` });
     return [this.tiles(),
       this.tracesAlone && html("p", { class: "lead" }, "This function is too large to refine, so it has the traces alone."),
-      heading("Before", "the order that reached layout"), this.strip(this.before, pixels, "before"),
+      heading("Before", "the order that reached layout, which is not stock LLVM's result"), this.strip(this.before, pixels, "before"),
       heading("After", count(this.traces.length, "trace")), this.strip(this.after, pixels, "after"),
       html("div", { class: "legend" }, html("span", {}, "cold", ramp, "hot"),
         ["Arcs are taken branches: forward above, backward below, thicker if hotter", "dashed box: a copy", "▼ aligned"].map((text) => html("span", {}, text))),
@@ -285,7 +290,8 @@ function functionView(index) {
   const f = functions[index];
   layout = f.expectedTaken ? new Layout(f, detailOf(index)) : null;
   return [html("h2", { class: "code", title: f.symbol }, f.name),
-    html("p", { class: "faint" }, f.file && `${f.file}:${f.line ?? ""} · `, `rank ${index + 1} of ${functions.length}`),
+    html("p", { class: "faint" }, f.file && html("span", { title: f.file }, `${where(f.file, f.line)} · `),
+      `rank ${index + 1} of ${functions.length}`),
     layout ? layout.view(Math.max(300, byId("main").clientWidth - 60))
       : html("p", { class: "lead" }, `Left to stock placement: ${f.leftToStock ?? "layout was turned off"}.`),
     f.dependencies && [heading("False dependencies"), dependencyTable(f.dependencies, false)]];
@@ -314,7 +320,7 @@ function dependencyView() {
 
 const ROW_HEIGHT = 44;
 let matches = functions.map((_, index) => index);
-let current = 0;
+let view, current = 0;
 let haystacks;
 
 function drawList() {
@@ -323,7 +329,7 @@ function drawList() {
   byId("rows").style.height = `${matches.length * ROW_HEIGHT}px`;
   byId("rows").replaceChildren(...matches.slice(first, first + Math.ceil(list.clientHeight / ROW_HEIGHT) + 10).map((index, at) => {
     const f = functions[index];
-    return html("a", { class: "row", href: `#function/${index}`, title: f.name, style: `top: ${(first + at) * ROW_HEIGHT}px`, "aria-current": index === current ? "true" : null },
+    return html("a", { class: "row", href: `#function/${index}`, title: f.name, style: `top: ${(first + at) * ROW_HEIGHT}px`, "aria-current": index === current && view === "function" ? "true" : null },
       html("span", { class: "code" }, f.name), html("span", { class: "number" }, f.expectedTaken ? number(f.expectedCost) : "stock"),
       faint(where(f.file, f.line)), html("span", { class: "meter" }, html("i", { style: `width: ${(100 * Math.log1p(f.expectedCost)) / scale}%` })));
   }));
@@ -348,7 +354,7 @@ function step(by) {
 
 function show() {
   const [wanted, index, block] = location.hash.slice(1).split("/");
-  const view = ["hints", "dependencies"].includes(wanted) ? wanted : "function";
+  view = ["hints", "dependencies"].includes(wanted) ? wanted : "function";
   if (view === "function") current = functions[Number(index)] ? Number(index) : 0;
   layout = null;
   byId("tabs").replaceChildren(...[["function", "Functions", `/${current}`], ["hints", "Where a hint would pay", ""],
@@ -358,7 +364,7 @@ function show() {
   byId("main").replaceChildren(html("div", {}, content));
   byId("main").scrollTop = 0;
   if (layout?.blocks[Number(block ?? NaN)]) layout.pick(Number(block));
-  else centre(document.querySelector("#graph [data-block]"));
+  else centre(document.querySelector(`#graph [data-block="${layout?.opensAt}"]`));
 
   const list = byId("list"), top = matches.indexOf(current) * ROW_HEIGHT;
   drawList();
@@ -367,7 +373,7 @@ function show() {
 
 const taken = report.totals.expectedTaken;
 if (taken.before > 0)
-  byId("totals").textContent = `Whole build: ${(taken.after / taken.before).toFixed(2)}× the taken branches before layout; floor ${(taken.floor / taken.before).toFixed(2)}×`;
+  byId("totals").textContent = `Taken branches: ${(taken.after / taken.before).toFixed(2)}× those with no layout; floor ${(taken.floor / taken.before).toFixed(2)}×`;
 byId("search").oninput = search;
 byId("list").onscroll = drawList;
 byId("main").onclick = (event) => {
