@@ -1,5 +1,5 @@
 // One function's layout as the compiler saves it and `hotlane report` reads it:
-// a line of JSON in the layout remark. docs/report.md has the format.
+// a line of JSON in the layout remark.
 
 #ifndef HOTLANE_LAYOUT_RECORD_H
 #define HOTLANE_LAYOUT_RECORD_H

@@ -138,8 +138,9 @@ static Route rustRoute(const Installation &Tree, bool Nightly) {
              "#[no_mangle] pub extern \"C\" fn hotlane_probe() -> u8 { 1 }\n",
              {{"-O", "--crate-type=cdylib"}}};
   // rustc parses LLVM's options before it loads a plugin, so only lld takes
-  // ours.
-  if (Nightly && Settings.empty() && !Linker.getNumOccurrences()) {
+  // ours. It also splits -Zllvm-plugins at spaces.
+  if (Nightly && Settings.empty() && !Linker.getNumOccurrences() &&
+      none_of(Tree.Plugin, isSpace)) {
     Rust.Flags = [=](const Words &) {
       return Words{"-Zllvm-plugins=" + Tree.Plugin};
     };
