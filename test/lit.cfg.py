@@ -6,7 +6,7 @@ import lit.formats
 config.name = "Hotlane"
 config.test_format = lit.formats.ShTest()
 config.suffixes = [".ll", ".mir", ".c", ".cpp", ".test"]
-config.excludes = ["Inputs", "unit"]
+config.excludes = ["Inputs", "Routes", "unit"]
 config.test_source_root = os.path.join(config.hotlane_source, "test")
 config.test_exec_root = os.path.join(config.hotlane_build, "test")
 config.environment["PATH"] = os.pathsep.join(

@@ -1,0 +1,16 @@
+cmake_minimum_required(VERSION 3.21)
+project(sample C CXX ASM)
+add_compile_options(-Werror -Rpass-analysis=hotlane-layout)
+add_link_options(-Werror -Rpass-analysis=hotlane-layout)
+
+if(HOTLANE_URL)
+  include(FetchContent)
+  FetchContent_Declare(Hotlane GIT_REPOSITORY "${HOTLANE_URL}" GIT_TAG "${HOTLANE_TAG}")
+  FetchContent_MakeAvailable(Hotlane)
+else()
+  find_package(Hotlane 0.1 REQUIRED)
+endif()
+
+add_executable(sample main.c scan.cpp text.S)
+target_link_libraries(sample PRIVATE Hotlane::Plugin)
+add_executable(stock main.c scan.cpp text.S)
