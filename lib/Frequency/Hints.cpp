@@ -2,6 +2,7 @@
 // local variables and returns, to the branches that it would decide.
 
 #include "hotlane/Frequency/Hints.h"
+#include "hotlane/Support/Scope.h"
 #include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/IR/CFG.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -34,6 +35,7 @@ private:
 
   SmallVector<Hint> Work;
   SmallPtrSet<const Instruction *, 16> Seen;
+  DenseMap<const Function *, const char *> Refusals;
   bool Changed = false;
 };
 
@@ -99,7 +101,10 @@ void Spreader::visitReturn(const Hint &Known, ReturnInst &Return) {
 }
 
 void Spreader::weigh(const Hint &Known, Instruction &End, unsigned Usual) {
-  if (hasBranchWeightMD(End) || stockKeeps(*Known.Subject))
+  auto [Refusal, IsNew] = Refusals.try_emplace(End.getFunction());
+  if (IsNew)
+    Refusal->second = hotlane::outOfScope(*End.getFunction());
+  if (Refusal->second || hasBranchWeightMD(End) || stockKeeps(*Known.Subject))
     return;
   SmallVector<uint32_t> Weights(
       isa<SelectInst>(End) ? 2 : End.getNumSuccessors(), Known.Unlikely);
