@@ -271,16 +271,23 @@ FunctionEffects hotlane::describeEffects(const MachineFunction &MF) {
   Result.Entry = MF.front().getNumber();
   for (const MachineBasicBlock &MBB : MF) {
     BlockEffects &Block = Result.Blocks[MBB.getNumber()];
+    bool HasAsmGoto = false;
     for (const MachineInstr &MI : MBB.instrs()) {
       if (MI.isDebugInstr() || MI.isBundle())
         continue;
+      HasAsmGoto |= MI.getOpcode() == TargetOpcode::INLINEASM_BR;
       if (MI.isCall() || MI.isInlineAsm())
         Block.LastCall = Block.Effects.size();
       Block.Effects.push_back(Machine.describe(MI));
     }
-    for (const MachineBasicBlock *Next : MBB.successors())
-      (Next->isEHPad() ? Block.Pads : Block.Successors)
-          .push_back(Next->getNumber());
+    for (const MachineBasicBlock *Next : MBB.successors()) {
+      if (Next->isEHPad() ||
+          (HasAsmGoto && Next->isInlineAsmBrIndirectTarget()))
+        Block.Pads.push_back(Next->getNumber());
+      // An asm goto may also fall into one of its labels.
+      if (!Next->isEHPad())
+        Block.Successors.push_back(Next->getNumber());
+    }
   }
   return Result;
 }

@@ -43,7 +43,7 @@ struct Effect {
 struct BlockEffects {
   std::vector<Effect> Effects;
   llvm::SmallVector<unsigned, 2> Successors, Pads;
-  /// An exception leaves for a pad from this effect, not from the block's end.
+  /// A throw or an asm goto leaves for Pads from here, not from the end.
   size_t LastCall = 0;
 };
 

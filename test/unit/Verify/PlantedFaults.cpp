@@ -289,6 +289,22 @@ TEST(Values, MoveFromAnUndefinedRegister) {
   EXPECT_EQ(Verdict("$cl"), sees(0, "RET64", "RAX"));
 }
 
+TEST(Values, AsmGotoSkipsTheRestOfItsBlock) {
+  Subject F(X86, R"(
+  bb.0:
+    successors: %bb.1, %bb.2
+    $al = MOV8ri 1
+    INLINEASM_BR &"", 1, 13, %bb.2
+    $eax = MOV32ri 2
+  bb.1:
+    RET64 $eax
+  bb.2 (inlineasm-br-indirect-target):
+    RET64 $eax
+)");
+  EXPECT_EQ(F.values({{"$al = MOV8ri", "$eax = MOV32ri"}}),
+            sees(2, "RET64", "RAX"));
+}
+
 TEST(Values, UndefReadsCallsAndPads) {
   Subject F(X86, R"(
   bb.0:
