@@ -104,7 +104,7 @@ def _train(trial: Trial, work: Path, flags: list[str], *merge: str | Path) -> No
 
 
 def _make_profile(trial: Trial, work: Path, profile: Path) -> None:
-    draw = random.Random(trial.source.read_text())
+    draw = random.Random(trial.source.read_bytes())
 
     def count() -> int:
         return draw.choice((0, 1, draw.getrandbits(8), draw.getrandbits(24)))
