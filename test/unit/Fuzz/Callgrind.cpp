@@ -1,0 +1,16 @@
+// Any text, read as callgrind's counts, can be added up or is refused.
+
+// The reader is private to its file.
+#include "Compare/Callgrind.cpp"
+#include "Compare/Counts.h"
+#include "Fuzz.h"
+
+static void fuzz(StringRef Input) {
+  static Trace Traced;
+  if (Traced.Files.empty())
+    Traced.Files.push_back(
+        {"/bin/true", cantFail(Code::open("/bin/true")), 0, {}});
+  Traced.Files[0].Counts.clear();
+  readCounts(Input, Traced.Files);
+  consumeError(addUp(Traced, "").takeError());
+}
