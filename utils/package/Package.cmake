@@ -43,6 +43,8 @@ set(CPACK_PACKAGE_DESCRIPTION "A plugin for clang, llc, lld and rustc, and a too
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "clang-${HOTLANE_LLVM_MAJOR}, lld-${HOTLANE_LLVM_MAJOR}")
+# dpkg-shlibdeps names libLLVM's package on some runs and not on others.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS
+  "clang-${HOTLANE_LLVM_MAJOR}, lld-${HOTLANE_LLVM_MAJOR}, libllvm${HOTLANE_LLVM_MAJOR}")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "graphviz, valgrind")
 include(CPack)
