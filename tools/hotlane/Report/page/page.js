@@ -207,7 +207,8 @@ class Layout {
       ...(b.indirect ?? []).map(([to, p]) => [to, p, "to"])].sort((x, y) => y[1] - x[1]);
     const words = arms.slice(0, 4).map(([to, p, verb]) => `${percent(p)} ${verb} B${to}`);
     if (arms.length > 4) words.push(`${arms.length - 4} more`);
-    return html("div", { class: "branch" }, words.join(" · "), " ", tag(b.origin), " ", b.reason && faint(b.reason));
+    return html("div", { class: "branch" }, words.join(" · "), " ", tag(b.origin), " ",
+      b.reason && html("span", { class: "faint evidence" }, `from ${b.reason}`));
   }
 
   blockRow(id) {
