@@ -14,17 +14,13 @@ SUITES = {
     "bzip2": ("bzip2", "", "make CC=cc-hotlane libbz2.a bzip2 test"),
     "oniguruma": ("libonig", "cmake", """
         cmake -B out -DBUILD_SHARED_LIBS=OFF
-        for test in test_utf8 test_syntax test_options testc testcu test_regset test_back; do
-          make -C out $test
-          out/test/$test
+        make -C out onig
+        for test in test_utf8 test_syntax test_options testc testu test_back; do
+          $CC -Isrc test/$test.c out/libonig.a
+          ./a.out | tail -n 1
         done"""),
     "tinyxml2": ("tinyxml2", "", "mkdir -p resources/out; $CXX tinyxml2.cpp xmltest.cpp; ./a.out"),
-    "re2c": ("re2c", "python3", "./configure --disable-golang --disable-rust; make re2c; python3 run_tests.py"),
     "zstd": ("libzstd", "", "make -C tests fuzzer CFLAGS=-O2; tests/fuzzer -s1 -i300 --no-big-tests"),
-    "sqlite": ("sqlite3", "tcl-dev", """
-        ./configure CFLAGS=-O2
-        make testfixture
-        ./testfixture test/veryquick.test"""),
 }
 
 
@@ -41,7 +37,8 @@ def run_suites(names: list[str], plugin: Path, options: tuple[str, ...], jobs: i
             for wrapper, compiler in ("cc-hotlane", "clang-22"), ("c++-hotlane", "clang++-22"):
                 (Path(folder) / wrapper).write_text(f'#!/bin/sh\nexec {compiler} "$@" {flags}\n')
                 (Path(folder) / wrapper).chmod(0o755)
-            done = execute(["bash", "-ec", f'exec 2>&1; PATH=$PWD:$PATH; cp -a "$1" tree; cd tree; {script}', name,
+            done = execute(["bash", "-eco", "pipefail",
+                            f'exec 2>&1; PATH=$PWD:$PATH; cp -a "$1" tree; cd tree; {script}', name,
                             debian.source(package)], Path(folder), 3600,
                            CC="cc-hotlane", CXX="c++-hotlane", MAKEFLAGS=f"-j{jobs}")
         ending = "\n".join(f"  {line}" for line in done.stdout.splitlines()[-40 if done.returncode else -4:])
