@@ -50,11 +50,22 @@ private:
     return MBB.isSuccessor(Next) ? Next : nullptr;
   }
 
+  /// Tail merging may cut an epilogue in two. On AArch64, the unwind table of
+  /// the second part is right only directly behind a first part.
+  bool leavesEpilogueOpen(const MachineBasicBlock &MBB) const {
+    auto Undoes = [](const MachineInstr &MI) {
+      return MI.isCFIInstruction() && MI.getFlag(MachineInstr::FrameDestroy);
+    };
+    return Target.isAArch64() && MBB.succ_size() == 1 && any_of(MBB, Undoes) &&
+           any_of(**MBB.succ_begin(), Undoes);
+  }
+
   /// The targets of branches that can be rewritten, the true side first.
   std::optional<Targets> directTargets(MachineBasicBlock &MBB) const {
     MachineBasicBlock *True = nullptr, *False = nullptr;
     SmallVector<MachineOperand, 4> Condition;
-    if (TII.analyzeBranch(MBB, True, False, Condition))
+    if (leavesEpilogueOpen(MBB) ||
+        TII.analyzeBranch(MBB, True, False, Condition))
       return std::nullopt;
     if (Condition.empty()) {
       MachineBasicBlock *Only = True ? True : fallsInto(MBB);
@@ -139,6 +150,9 @@ private:
     // On 32-bit x86, hasWinCFI() means only that there is debug information.
     B.Copyable = !B.Glued && !MBB.isEHPad() && !MBB.isEntryBlock() &&
                  !(MF.hasWinCFI() && Target.isArch64Bit());
+    B.Copyable &= none_of(MBB.predecessors(), [&](const auto *From) {
+      return leavesEpilogueOpen(*From);
+    });
     B.Rare = MBB.isEHPad() || (MBB.succ_empty() && !MBB.isReturnBlock());
 
     // On x86 ELF each block's unwind state comes from the flow graph. Elsewhere
