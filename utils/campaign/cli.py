@@ -112,7 +112,7 @@ def _try(job: sources.Job, args: argparse.Namespace, plugin: Path) -> tuple[Tria
 def _campaign(args: argparse.Namespace, plugin: Path) -> bool:
     debian.install(*sorted({package for mode in args.modes for package in mode.packages.split()}))
     jobs = list(_jobs(args))
-    tally: collections.Counter[str] = collections.Counter()
+    tally: collections.Counter[str] = collections.Counter(passed=0)
     failed: list[tuple[Trial, Failure]] = []
     pool = ThreadPoolExecutor(args.jobs)
     try:

@@ -198,6 +198,12 @@ def _stock_verifies(trial: Trial, work: Path, flags: list[str]) -> bool:
     return True
 
 
+def _stock_output(trial: Trial, flags: list[str]) -> str:
+    with tempfile.TemporaryDirectory() as work:
+        _build(trial, Path(work), flags)
+        return _output(trial, Path(work), HOTLANE_RUN_SECONDS)
+
+
 def judge(trial: Trial, plugin: Path) -> Passed:
     """Raises Failure unless Hotlane's build passes every check and gives stock's output."""
     stock = _stock_folder(trial)
@@ -217,9 +223,10 @@ def judge(trial: Trial, plugin: Path) -> Passed:
             proofs = _build(trial, work, flags())
         if "hotlane-verify: " not in proofs and "-O0" not in trial.mode.flags:
             raise Failure("the checker did not run")
-        expected, output = json.loads((stock / "result").read_text())["output"], _output(trial, work,
-                                                                                         HOTLANE_RUN_SECONDS)
-        if output != expected:
+        expected = json.loads((stock / "result").read_text())["output"]
+        output = _output(trial, work, HOTLANE_RUN_SECONDS)
+        # A program that prints addresses is judged by its exit status alone.
+        if output != expected and _stock_output(trial, profile) == expected:
             raise Failure("the output differs", f"stock:\n{expected[-1500:]}\nHotlane:\n{output[-1500:]}")
         if "-g" in trial.mode.flags.split():
             _check_debug_info(trial, work, flags())
