@@ -1,4 +1,10 @@
-# Every build of the unit tests compiles the fuzzers. utils/sanitize links and runs them.
+# With clang, the unit tests' build compiles the fuzzers. utils/sanitize links and runs them.
+include(CheckIncludeFileCXX)
+check_include_file_cxx(fuzzer/FuzzedDataProvider.h HOTLANE_HAS_LIBFUZZER)
+if(NOT HOTLANE_HAS_LIBFUZZER)
+  return()
+endif()
+
 get_property(components DIRECTORY "${PROJECT_SOURCE_DIR}" PROPERTY HOTLANE_COMPONENTS)
 set(tool "$<FILTER:$<TARGET_OBJECTS:hotlane>,EXCLUDE,/(Main|Callgrind|Compare|Flags|Report)[.]cpp>")
 
