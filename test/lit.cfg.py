@@ -1,5 +1,7 @@
 """Lit set-up. %opt, %llc, %clang, %clangxx and %lld have the plugin loaded; the bare names are stock."""
 import os
+import platform
+import shutil
 
 import lit.formats
 
@@ -12,6 +14,11 @@ config.test_exec_root = os.path.join(config.hotlane_build, "test")
 config.environment["PATH"] = os.pathsep.join(
     [os.path.join(config.hotlane_build, "bin"), config.llvm_tools, os.environ["PATH"]])
 config.environment["HOME"] = os.path.expanduser("~")
+
+if shutil.which("valgrind"):
+    config.available_features.add("valgrind")
+if platform.machine() == "x86_64":
+    config.available_features.add("x86-64-host")
 
 plugin = '"' + os.path.join(config.hotlane_build, "lib", "Hotlane.so") + '"'
 # Every test runs under Hotlane's checker and LLVM's.

@@ -114,6 +114,10 @@ static void align(MachineFunction &MF, const Plan &P, BlockList Blocks,
                   const AlignmentFlags &Flags) {
   const TargetLowering &Lowering = *MF.getSubtarget().getTargetLowering();
   for (const Padding &Pad : P.Paddings) {
+    if (Pad.Before == EntryBlock) {
+      MF.ensureAlignment(Align(Pad.Alignment));
+      continue;
+    }
     MachineBasicBlock *MBB = Blocks[Pad.Before];
     unsigned Limit = Pad.MaxBytes
                          ? Pad.MaxBytes

@@ -164,6 +164,7 @@ private:
       B.Empty = false;
       B.Size += Sizer.bytesOf(MI);
       B.Copyable &= mayCopy(MI);
+      B.Calls |= MI.isCall();
       B.Rare |= callsColdFunction(MI);
       B.Prologue |= PrologueLeads && MI.getFlag(MachineInstr::FrameSetup);
     }

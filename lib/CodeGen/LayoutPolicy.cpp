@@ -22,15 +22,23 @@ static unsigned bodyBytes(const FlowGraph &Graph) {
 }
 
 /// A profile tells how often the function runs, so a byte has one price across
-/// the program: a share of all that the training run counted.
-static void spendByProfile(uint64_t Entries, uint64_t Total, unsigned Bytes,
-                           PlanOptions &Options) {
-  constexpr double SharePerByte = 1e-7;
-  double Price = SharePerByte * static_cast<double>(Total) /
+/// the program. Tying it to the mean counter makes growth follow the program's
+/// size. The floor keeps a large program's hot code from outgrowing the caches,
+/// and the ceiling lets a tiny one copy at all.
+static void spendByProfile(uint64_t Entries, const ProfileSummary &Summary,
+                           unsigned Bytes, PlanOptions &Options) {
+  double Share =
+      std::clamp(0.05 / std::max(Summary.getNumCounts(), 1U), 1e-6, 1e-4);
+  double Price = Share * static_cast<double>(Summary.getTotalCount()) /
                  static_cast<double>(std::max<uint64_t>(Entries, 1));
   Options.Model.PerByte = std::min(Price, DearestByte);
-  if (Entries > 0)
-    Options.Copies = {Bytes / 2 + 512, 256, 256, 1, Price};
+  if (Entries == 0) {
+    Options.Alignment = AlignmentStyle::None;
+    return;
+  }
+  Options.Copies = {Bytes / 2 + 512, 256, 256, 1, Price};
+  if (Options.Alignment == AlignmentStyle::BySize)
+    Options.Alignment = AlignmentStyle::BySizeWithEntry;
 }
 
 /// An estimate cannot tell a hot function from one that never runs.
@@ -70,11 +78,8 @@ PlanOptions hotlane::policyFor(const MachineFunction &MF,
   } else if (F.hasProfileData() && PSI.hasProfileSummary()) {
     std::unique_ptr<ProfileSummary> Summary(ProfileSummary::getFromMD(
         F.getParent()->getProfileSummary(PSI.hasCSInstrumentationProfile())));
-    uint64_t Entries = F.getEntryCount()->getCount();
-    spendByProfile(Entries, Summary->getTotalCount(), bodyBytes(Graph),
+    spendByProfile(F.getEntryCount()->getCount(), *Summary, bodyBytes(Graph),
                    Options);
-    if (Entries == 0)
-      Options.Alignment = AlignmentStyle::None;
   } else {
     spendByEstimate(bodyBytes(Graph), Options);
   }

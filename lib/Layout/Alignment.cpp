@@ -1,12 +1,14 @@
 // A loop, here, is what a backward branch spans in the final order. Addresses
 // are unknown until assembly, so the assembler gets a limit instead:
 //
-//   .p2align 6, , 18    pads a 19-byte loop only if it would cross a line
+//   .p2align 6, , 39    pads a 40-byte loop only if it would cross a line
 //
 //   |.............llll|lllllll....    =>    |.............    |lllllllllll
 
 #include "hotlane/Layout/Alignment.h"
+
 #include "llvm/Support/MathExtras.h"
+#include <optional>
 
 using namespace llvm;
 using namespace hotlane;
@@ -43,27 +45,46 @@ static std::vector<Span> findSpans(const FlowGraph &Graph,
   return Spans;
 }
 
-/// The most padding that is worth its cost and saves a loop of \p Bytes a line.
-static unsigned paddingLimit(const Span &S, unsigned Bytes, double FallsIn,
-                             const CostModel &Model) {
+/// The padding that saves a line for \p Loop, of \p Bytes, and is worth its
+/// cost.
+static std::optional<Padding> padBySize(const FlowGraph &Graph,
+                                        ArrayRef<BlockId> Loop, unsigned Bytes,
+                                        double Trips, double FallsIn,
+                                        const CostModel &Model) {
   // Later passes may lengthen a few instructions.
   constexpr unsigned Slack = 2;
   constexpr unsigned MaxLines = 4;
-  constexpr double PerLineCrossed = 0.5, PerNopByte = 0.03;
+  // A smaller limit seldom pads, yet makes the linker align the section.
+  constexpr unsigned LeastLimit = 8;
   unsigned Lines = divideCeil(Bytes, LineBytes);
   if (Lines == 0 || Lines > MaxLines)
-    return 0;
-  unsigned Useful = std::min((Bytes - 1) % LineBytes + Slack, LineBytes - 1);
-  double Affordable = S.BottomFlow * PerLineCrossed / Lines /
-                      (Model.PerByte + FallsIn * PerNopByte);
-  return std::min<double>(Useful, Affordable);
+    return std::nullopt;
+  // The longer a trip takes, the likelier that fetching is not what it waits
+  // for.
+  double Gain = Trips * Model.PerLineCrossed / Lines;
+  if (any_of(Loop, [&](BlockId Id) {
+        return Graph[Id].Calls && Graph[Id].Frequency > Trips / 2;
+      }))
+    Gain /= 8;
+  // Half a line is what older CPUs fetch at a time.
+  unsigned Line = Bytes + Slack <= LineBytes / 2 ? LineBytes / 2 : LineBytes;
+  unsigned Useful = std::min((Bytes - 1) % Line + Slack, Line - 1);
+  unsigned Limit = std::min<double>(
+      Useful, Gain / (Model.PerByte + FallsIn * Model.PerNopByte));
+  if (Limit < std::min(Useful, LeastLimit))
+    return std::nullopt;
+  return Padding{Loop.front(), Line, Limit};
 }
 
-std::vector<Padding> hotlane::alignLoops(const FlowGraph &Graph,
-                                         const BlockOrder &Order,
-                                         const CostModel &Model,
-                                         AlignmentStyle Style) {
+std::vector<Padding> hotlane::choosePadding(const FlowGraph &Graph,
+                                            const BlockOrder &Order,
+                                            const CostModel &Model,
+                                            AlignmentStyle Style) {
   std::vector<Padding> Paddings;
+  // On average this takes 24 bytes, and saves a line in three calls of eight.
+  if (Style == AlignmentStyle::BySizeWithEntry &&
+      Model.PerLineCrossed * 3 / 8 > 24 * Model.PerByte)
+    Paddings.push_back({EntryBlock, LineBytes});
   if (Style == AlignmentStyle::None || Graph.Loops.empty())
     return Paddings;
 
@@ -89,9 +110,11 @@ std::vector<Padding> hotlane::alignLoops(const FlowGraph &Graph,
       if (L.Alignment > 1 && B.Frequency >= 0.2 && S.Flow >= 4 * FallsIn)
         Paddings.push_back({Order[Top], L.Alignment});
     } else if (S.Bottom < InnerTop) {
-      unsigned Bytes = Address[S.Bottom + 1] - Address[Top];
-      if (unsigned Limit = paddingLimit(S, Bytes, FallsIn, Model)) {
-        Paddings.push_back({Order[Top], LineBytes, Limit});
+      if (auto Pad =
+              padBySize(Graph, ArrayRef(Order).slice(Top, S.Bottom + 1 - Top),
+                        Address[S.Bottom + 1] - Address[Top], S.BottomFlow,
+                        FallsIn, Model)) {
+        Paddings.push_back(*Pad);
         InnerTop = Top;
       }
     }

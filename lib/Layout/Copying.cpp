@@ -33,7 +33,7 @@ public:
          const CopyLimits &Limits)
       : Graph(Graph), Model(Model), Limits(Limits), BytesLeft(Limits.Bytes),
         Next(Graph.size(), NoBlock), Previous(Graph.size(), NoBlock),
-        Entries(Graph.size()), Blocks(Order) {
+        Entries(Graph.size()), Blocks(Order), Erratic(erraticLoops(Graph)) {
     for (auto [At, Id] : enumerate(Order)) {
       if (Graph[Id].armTo(blockAfter(Order, At)))
         link(Id, Order[At + 1]);
@@ -75,8 +75,9 @@ private:
   }
 
   void offer(BlockId From) {
-    if (!Graph[From].isCold())
-      for (const Arm &A : Graph[From].Direct)
+    const Block &B = Graph[From];
+    if (!B.isCold() && (B.Loop < 0 || !Erratic[B.Loop]))
+      for (const Arm &A : B.Direct)
         enqueue(evaluate(From, A.To));
   }
 
@@ -217,6 +218,7 @@ private:
   /// How many arms lead to each block.
   std::vector<unsigned> Entries;
   BlockOrder Blocks;
+  std::vector<bool> Erratic;
   std::priority_queue<std::tuple<double, BlockId, BlockId>> Queue;
 };
 

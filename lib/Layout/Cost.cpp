@@ -128,13 +128,34 @@ double CostModel::fixedCost(const FlowGraph &Graph,
   return Sum;
 }
 
+std::vector<bool> hotlane::erraticLoops(const FlowGraph &Graph) {
+  struct Flows {
+    double Trips = 0, Branches = 0, Doubt = 0;
+    /// Calls and indirect jumps, which stay taken whatever is copied.
+    double Anchors = 0;
+  };
+  std::vector<Flows> Loops(Graph.Loops.size());
+  for (const Block &B : Graph.Blocks) {
+    if (B.Loop < 0)
+      continue;
+    Flows &Sum = Loops[B.Loop];
+    Sum.Trips = std::max(Sum.Trips, B.Frequency);
+    Sum.Branches += B.Frequency * (B.Direct.size() == 2);
+    // An estimate near one half means ignorance, not a coin.
+    Sum.Doubt += B.Frequency * B.doubt() * B.Trusted;
+    Sum.Anchors +=
+        B.Frequency * (B.Calls || (B.Direct.empty() && !B.Fixed.empty()));
+  }
+  std::vector<bool> Erratic;
+  for (const Flows &Sum : Loops)
+    Erratic.push_back(Sum.Doubt > 0.5 * Sum.Trips + 2 * Sum.Anchors &&
+                      Sum.Doubt > 0.15 * Sum.Branches);
+  return Erratic;
+}
+
 double hotlane::takenFloor(const FlowGraph &Graph) {
   double Sum = 0;
-  for (const Block &B : Graph.Blocks) {
-    Sum += fixedFlow(B);
-    if (B.Direct.size() == 2)
-      Sum += B.Frequency *
-             std::min(B.Direct[0].Probability, B.Direct[1].Probability);
-  }
+  for (const Block &B : Graph.Blocks)
+    Sum += fixedFlow(B) + B.Frequency * B.doubt();
   return Sum;
 }

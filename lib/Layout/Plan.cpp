@@ -33,7 +33,7 @@ Plan hotlane::planLayout(FlowGraph Input, const PlanOptions &Options) {
     Result.Order = refine(Graph, Needed, std::move(Result.Order), Options);
   keepPrologueAhead(Graph, Result.Order);
   Result.Paddings =
-      alignLoops(Graph, Result.Order, Options.Model, Options.Alignment);
+      choosePadding(Graph, Result.Order, Options.Model, Options.Alignment);
   return Result;
 }
 

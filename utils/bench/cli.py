@@ -12,6 +12,7 @@ steps:
   stalls    time the programs that stall on false dependencies
   sites     count the false dependencies that Hotlane fixes or leaves
   scaling   measure the passes on huge functions
+  model     time the terms of the cost model
 """
 from __future__ import annotations
 
@@ -26,7 +27,7 @@ from pathlib import Path
 from common import cache, debian
 from common.process import progress
 
-from . import compile_cost, layout_cases, scaling, stall_cases
+from . import compile_cost, cost_model, layout_cases, scaling, stall_cases
 from .builds import BUILDS, SLOW_BUILDS, Build, derive
 from .measure import Meter
 from .programs import RECIPES, SLOW_RECIPES
@@ -35,7 +36,8 @@ from .tables import Table
 from .thinlto import ThinToolchain
 from .toolchain import Toolchain
 
-STEPS = "all", "build", "count", "time", "report", "paths", "compile", "cases", "stalls", "sites", "scaling"
+TIER_STEPS = "all", "build", "count", "time", "report", "paths"
+STEPS = *TIER_STEPS, "compile", "cases", "stalls", "sites", "scaling", "model"
 DEFAULT_BUILDS = {"compile": "clang,clang-again,hotlane", "cases": "clang,gcc,hotlane,pgo,pgo-hotlane",
                   "stalls": "clang,raised,gcc,false-deps,hotlane", "sites": "false-deps"}
 
@@ -118,8 +120,10 @@ def _print_paths(suite: Suite) -> None:
 
 def _run_step(options: argparse.Namespace) -> list[Table]:
     step, toolchain = options.step, _toolchain(options)
-    if options.slow and step in ("compile", "cases", "stalls", "sites", "scaling"):
+    if options.slow and step not in TIER_STEPS:
         raise ValueError(f"the slow tier has no step '{step}'")
+    if step == "model":
+        return cost_model.measure(Meter(options.tool.resolve()), options.runs)
     if step == "scaling":
         shapes = [shape + suffix for suffix in ("", "+fp") for shape in scaling.SIZES]
         chosen = _choose(options.programs or ",".join(scaling.SIZES), shapes, "shape")

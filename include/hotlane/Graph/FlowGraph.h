@@ -51,6 +51,7 @@ struct Block {
   /// Something other than an arm refers to it, so it cannot be deleted.
   bool Pinned = false;
   bool Copyable = false;
+  bool Calls = false;
   /// Halts, handles an exception or calls a cold function.
   bool Rare = false;
   /// Its probabilities come from a profile or a hint.
@@ -70,6 +71,13 @@ struct Block {
       if (A.To == Target)
         return &A;
     return nullptr;
+  }
+
+  /// The probability of its branch's rarer side.
+  double doubt() const {
+    return Direct.size() == 2
+               ? std::min(Direct[0].Probability, Direct[1].Probability)
+               : 0;
   }
 
   bool isCold() const { return KnownCold || Frequency < 0.002; }

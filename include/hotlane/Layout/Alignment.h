@@ -1,4 +1,4 @@
-// Chooses which loops to pad. It comes last, because the top of a rotated loop
+// Chooses which blocks to pad. It comes last, because the top of a rotated loop
 // need not be its header.
 
 #ifndef HOTLANE_LAYOUT_ALIGNMENT_H
@@ -14,8 +14,11 @@ enum class AlignmentStyle {
   Preferred,
   /// Hot loops are padded only where they then span fewer cache lines.
   BySize,
+  /// The function too starts a line, if it is called often enough.
+  BySizeWithEntry,
 };
 
+/// Padding before the entry block aligns the function.
 struct Padding {
   BlockId Before;
   unsigned Alignment;
@@ -23,8 +26,10 @@ struct Padding {
   unsigned MaxBytes = 0;
 };
 
-std::vector<Padding> alignLoops(const FlowGraph &Graph, const BlockOrder &Order,
-                                const CostModel &Model, AlignmentStyle Style);
+std::vector<Padding> choosePadding(const FlowGraph &Graph,
+                                   const BlockOrder &Order,
+                                   const CostModel &Model,
+                                   AlignmentStyle Style);
 
 } // namespace hotlane
 

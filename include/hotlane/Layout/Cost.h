@@ -55,9 +55,13 @@ struct CostModel {
   /// From this many bytes on, a branch's distance counts in full.
   static constexpr unsigned FarBytes = 2048;
 
-  double PerJump = 0.5;
-  double PerDistance = 0.2;
-  double PerLine = 0.05;
+  /// Fitted with `utils/bench/run model`.
+  double PerJump = 0.15;
+  double PerDistance = 1;
+  double PerLine = 0.5;
+  /// For code between two taken branches that runs on into one more line.
+  double PerLineCrossed = 1;
+  double PerNopByte = 0.05;
   /// The dearer a byte is, the less is copied and padded.
   double PerByte = 0.01;
   BranchSizes Sizes;
@@ -99,6 +103,12 @@ struct CostModel {
   /// A bound that the cost, less every block's endingCost, never goes below.
   double fixedCost(const FlowGraph &Graph, const BlockOrder &Order) const;
 };
+
+/// For each loop, whether its branches so often go their rarer way that saving
+/// a taken branch there is worth nothing. A CPU predicts from a history of
+/// taken branches, and such a loop mispredicts more when that history thins
+/// out.
+std::vector<bool> erraticLoops(const FlowGraph &Graph);
 
 /// The taken branches that no order and no copy can remove: each branch's rarer
 /// side, and the Fixed arms.

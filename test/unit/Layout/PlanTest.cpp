@@ -159,13 +159,47 @@ TEST(Copying, SpendsASmallBudgetOnTheHottestArm) {
 
 TEST(Alignment, PadsALoopByNoMoreThanItsSize) {
   FlowGraph Graph = graphOf({{0, 1}, {1, 1, 0.99}, {1, 2, 0.01}});
-  auto Paddings = alignLoops(Graph, {0, 1, 2}, {}, AlignmentStyle::BySize);
+  auto Paddings = choosePadding(Graph, {0, 1, 2}, {}, AlignmentStyle::BySize);
   ASSERT_EQ(Paddings.size(), 1U);
   EXPECT_EQ(Paddings[0].Before, 1U);
-  EXPECT_EQ(Paddings[0].Alignment, 64U);
+  EXPECT_EQ(Paddings[0].Alignment, 32U);
   EXPECT_EQ(Paddings[0].MaxBytes, 12U - 1 + 2);
   Graph[1].KnownCold = true;
-  EXPECT_TRUE(alignLoops(Graph, {0, 1, 2}, {}, AlignmentStyle::BySize).empty());
+  EXPECT_TRUE(
+      choosePadding(Graph, {0, 1, 2}, {}, AlignmentStyle::BySize).empty());
+}
+
+TEST(Alignment, StartsALineWithAFunctionOnlyIfBytesAreCheap) {
+  FlowGraph Graph = graphOf({{0, 1}});
+  CostModel Model;
+  Model.PerByte = 0.001;
+  auto Paddings =
+      choosePadding(Graph, {0, 1}, Model, AlignmentStyle::BySizeWithEntry);
+  ASSERT_EQ(Paddings.size(), 1U);
+  EXPECT_EQ(Paddings[0].Before, EntryBlock);
+  Model.PerByte = 0.1;
+  EXPECT_TRUE(
+      choosePadding(Graph, {0, 1}, Model, AlignmentStyle::BySizeWithEntry)
+          .empty());
+}
+
+TEST(Copying, LeavesAloneALoopThatAProfileShowsToBeErratic) {
+  FlowGraph Graph = graphOf({{0, 1},
+                             {1, 2, 0.5},
+                             {1, 3, 0.5},
+                             {2, 4},
+                             {3, 4},
+                             {4, 5, 0.4},
+                             {4, 6, 0.6},
+                             {5, 6},
+                             {6, 1, 0.99},
+                             {6, 7, 0.01}});
+  EXPECT_GT(planLayout(Graph, copying()).Graph.size(), Graph.size());
+  for (Block &B : Graph.Blocks)
+    B.Trusted = true;
+  EXPECT_EQ(planLayout(Graph, copying()).Graph.size(), Graph.size());
+  Graph[4].Calls = true;
+  EXPECT_GT(planLayout(Graph, copying()).Graph.size(), Graph.size());
 }
 
 TEST(Prologue, IsMovedAheadOfWhatItLeadsTo) {
