@@ -5,6 +5,7 @@
 #include "hotlane/Frequency/Estimate.h"
 #include "hotlane/Frequency/Features.h"
 #include "hotlane/Frequency/FunctionFacts.h"
+#include "hotlane/Frequency/Heat.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/BlockFrequencyInfo.h"
@@ -44,14 +45,17 @@ static bool needsEstimate(const Instruction &End) {
 
 /// Fills in the blocks that are not \p Sound, then sums all frequencies anew.
 void Annotator::recompute(Function &F, const TargetLibraryInfo &TLI,
-                          ArrayRef<bool> Sound,
-                          MutableArrayRef<BlockRecord> Blocks) {
+                          ArrayRef<bool> Sound, FunctionRecords &Result) {
   DominatorTree DT(F);
   PostDominatorTree PDT(F);
   LoopInfo LI(DT);
   BranchProbabilityInfo BPI(F, LI, &TLI, &DT, &PDT);
   std::optional<FunctionFacts> Known;
-  for (auto [BB, Keep, Record] : zip_equal(F, Sound, Blocks)) {
+  if (Options.Estimate && !F.hasProfileData() && F.size() > 1) {
+    Known.emplace(F, moduleFacts(F), DT, PDT, LI);
+    Result.Heat = estimateHeat(describeFunction(*Known));
+  }
+  for (auto [BB, Keep, Record] : zip_equal(F, Sound, Result.Blocks)) {
     const Instruction &End = *BB.getTerminator();
     if (!Keep && Options.Estimate && needsEstimate(End)) {
       if (!Known)
@@ -72,7 +76,7 @@ void Annotator::recompute(Function &F, const TargetLibraryInfo &TLI,
   }
 
   BlockFrequencyInfo BFI(F, BPI, LI);
-  for (auto [BB, Record] : zip_equal(F, Blocks))
+  for (auto [BB, Record] : zip_equal(F, Result.Blocks))
     Record.Frequency = relativeFrequency(BFI, BB);
 }
 
@@ -92,7 +96,7 @@ FunctionRecords Annotator::compute(Function &F, const TargetLibraryInfo &TLI) {
     Result.Recomputed |= !Keep;
   }
   if (Result.Recomputed)
-    recompute(F, TLI, Sound, Result.Blocks);
+    recompute(F, TLI, Sound, Result);
   return Result;
 }
 
@@ -140,6 +144,8 @@ bool Annotator::annotate(Function &F, const TargetLibraryInfo &TLI) {
   remarkOnBranches(F, Records);
   if (!Records.Recomputed)
     return false;
+  if (Records.Heat || !Options.Estimate)
+    setChanceOfBeingHot(F, Records.Heat);
   RecordStore Store(F);
   for (auto [BB, Record] : zip_equal(F, Records.Blocks))
     Store.write(BB, Record);
@@ -166,6 +172,8 @@ void Annotator::publish(Function &F, const TargetLibraryInfo &TLI) {
   FunctionRecords Records = compute(F, TLI);
   remarkOnFault(F, Records);
   remarkOnBranches(F, Records);
+  if (Records.Heat || !Options.Estimate)
+    setChanceOfBeingHot(F, Records.Heat);
   RecordStore Store(F);
   for (auto [BB, Record] : zip_equal(F, Records.Blocks)) {
     Instruction &End = *BB.getTerminator();

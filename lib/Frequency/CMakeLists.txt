@@ -6,9 +6,11 @@ hotlane_component(HotlaneFrequency
   Forest.cpp
   FrequencyPass.cpp
   FunctionFacts.cpp
+  Heat.cpp
   Hints.cpp
   Metadata.cpp
   ModuleFacts.cpp
   SourceShape.cpp
+  Votes.cpp
   Words.cpp
 )

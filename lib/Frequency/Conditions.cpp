@@ -3,6 +3,7 @@
 #include "hotlane/Frequency/Conditions.h"
 #include "hotlane/Frequency/FunctionFacts.h"
 #include "hotlane/Frequency/SourceShape.h"
+#include "hotlane/Frequency/Votes.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/ConstantRange.h"
@@ -62,6 +63,8 @@ struct Counter {
 
 /// Longer use lists are not walked, so their order never matters.
 constexpr unsigned MaxUses = 24;
+/// Sets the two relations of a flag apart from those of a number.
+constexpr uint8_t FlagBase = 18;
 
 } // namespace
 
@@ -83,12 +86,23 @@ uint8_t hotlane::relationKind(CmpInst::Predicate Predicate) {
   return CmpInst::isFPPredicate(Predicate) ? 11 + (Predicate & 7) : 0;
 }
 
+bool hotlane::isEqualOrLess(uint8_t Relation) {
+  return Relation == FlagBase + relationKind(CmpInst::ICMP_EQ) ||
+         any_of(std::array{CmpInst::ICMP_EQ, CmpInst::ICMP_ULT,
+                           CmpInst::ICMP_ULE, CmpInst::ICMP_SLT,
+                           CmpInst::ICMP_SLE, CmpInst::FCMP_OEQ,
+                           CmpInst::FCMP_OLT, CmpInst::FCMP_OLE},
+                [&](auto Predicate) {
+                  return relationKind(Predicate) == Relation;
+                });
+}
+
 uint8_t Term::relation(unsigned Successor) const {
   if (!Right)
     return 0;
   uint8_t Kind = relationKind(
       Successor ? CmpInst::getInversePredicate(Predicate) : Predicate);
-  return Left->getType()->isIntegerTy(1) && Kind <= 2 ? 18 + Kind : Kind;
+  return Left->getType()->isIntegerTy(1) && Kind <= 2 ? FlagBase + Kind : Kind;
 }
 
 uint8_t hotlane::characterKind(uint64_t Code) {
@@ -306,7 +320,11 @@ static const Value *origin(const Value *V) {
   return V;
 }
 
-static uint8_t typeKind(const Type &T) {
+uint8_t hotlane::operandKind(const Value *V, const FunctionFacts &Facts) {
+  return static_cast<uint8_t>(kindOf(V, Facts.LI));
+}
+
+uint8_t hotlane::typeKind(const Type &T) {
   if (T.isIntegerTy())
     return 1 + std::min(Log2_32_Ceil(T.getIntegerBitWidth()), 7U);
   return T.isPointerTy()         ? 9
@@ -338,20 +356,6 @@ static unsigned countUses(const Value *V) {
   return V->hasNUsesOrMore(MaxUses) ? MaxUses : V->getNumUses();
 }
 
-/// Whether the value is the same all through the loop, or is read from an
-/// address that is.
-static uint8_t variation(const Value *V, const Loop *L) {
-  if (!V || !L || isa<Constant>(V))
-    return 0;
-  if (L->isLoopInvariant(bare(V)))
-    return 1;
-  const Instruction *Load = loadBehind(*V);
-  if (!Load)
-    return 2;
-  const Value *Base = splitOffset(Load->getOperand(0)).first;
-  return L->isLoopInvariant(Base) ? 3 : isa<LoadInst>(Base) ? 4 : 5;
-}
-
 /// What type-based alias analysis calls the loaded value.
 static uint8_t pointeeKind(const Instruction &Load) {
   const MDNode *Tag = Load.getMetadata(LLVMContext::MD_tbaa);
@@ -379,26 +383,17 @@ static uint8_t pointeeKind(const Instruction &Load) {
 
 static void describeUses(const Value &Left, const BasicBlock &BB,
                          const FunctionFacts &Facts, SiteFeatures &Site) {
-  unsigned Uses = countUses(&Left), Tests = 0, Earlier = 0, Stores = 0;
+  unsigned Uses = countUses(&Left);
   Site.LeftUses = logScale(Uses);
   if (Uses && Uses < MaxUses)
-    for (const User *U : Left.users()) {
-      const BasicBlock *Where = cast<Instruction>(U)->getParent();
-      bool Test = isa<CmpInst, SwitchInst>(U);
-      Tests += Test;
-      Earlier += Test && Facts.DT.properlyDominates(Where, &BB);
-      Stores += isa<StoreInst>(U) && U->getOperand(0) == &Left &&
-                Facts.DT.dominates(Where, &BB);
-    }
-  Site.LeftTests = logScale(Tests);
-  Site.LeftEarlierTests = logScale(Earlier);
-  Site.LeftStored = Stores;
+    Site.LeftTests =
+        logScale(count_if(Left.users(), IsaPred<CmpInst, SwitchInst>));
   const auto *I = dyn_cast<Instruction>(&Left);
   Site.LeftAge = logScale(Facts.block(&BB).TestsAbove -
                           (I ? Facts.block(I->getParent()).TestsAbove : 0));
 }
 
-static void describePlace(const Instruction &Load, const Value *Right,
+static void describePlace(const Instruction &Load, const Term &Test,
                           const FunctionFacts &Facts, SiteFeatures &Site) {
   auto [Base, Offset] = splitOffset(Load.getOperand(0));
   Site.LeftOffset = logScale(std::abs(Offset) / 4);
@@ -412,11 +407,11 @@ static void describePlace(const Instruction &Load, const Value *Right,
   Site.PlaceReads = logScale(Place->Reads);
   Site.PlaceTests = logScale(Place->Tests);
   Site.PlaceTestShare = share(Place->Tests, Place->Reads);
-  Site.PlaceClears = 1 + logScale(Place->Clears);
   Site.PlaceSets = 1 + logScale(Place->Sets);
-  Site.PlaceWrites = 1 + logScale(Place->Writes);
   Site.PlaceCounts = 1 + logScale(Place->Counts);
-  if (unsigned Same = Right ? Facts.Module.tests(Load, *Right) : 0) {
+  const Value *With =
+      Test.Right ? &testedWith(*Test.Left, *Test.Right) : nullptr;
+  if (unsigned Same = With ? Facts.Module.tests(Load, *With) : 0) {
     Site.SameTests = logScale(Same);
     Site.SameTestShare = share(Same, Place->Tests);
   }
@@ -436,12 +431,11 @@ static void describeOperands(const Term &Test, const BasicBlock &BB,
   Site.LeftInner = kindOf(inner(Left), LI);
   Site.LeftOrigin = kindOf(Source, LI);
   Site.LeftWidth = typeKind(*Source->getType());
-  Site.LeftVaries = variation(Left, LI.getLoopFor(&BB));
   describeUses(*Left, BB, Facts, Site);
   if (const Function *Callee = calleeOf(Source))
     Site.LeftWord = Facts.Module.word(Callee->getName());
   if (const auto *Load = dyn_cast<LoadInst>(Source))
-    describePlace(*Load, Test.Right, Facts, Site);
+    describePlace(*Load, Test, Facts, Site);
   const APInt *Number;
   if (match(Left, m_BinOp(m_Value(), m_APInt(Number)))) {
     Site.OperandSize = magnitude(*Number);
@@ -460,12 +454,9 @@ static void describeOperands(const Term &Test, const BasicBlock &BB,
   Site.RightInner = kindOf(inner(Test.Right), LI);
   Site.RightOrigin = kindOf(origin(Test.Right), LI);
   Site.RightUses = logScale(countUses(bare(Test.Right)));
-  Site.RightVaries = variation(Test.Right, LI.getLoopFor(&BB));
   Site.Kinship = kinship(Test.Left, Test.Right);
-  if (const PlaceFacts *Place = Facts.Module.place(loadBehind(*Test.Right))) {
+  if (const PlaceFacts *Place = Facts.Module.place(loadBehind(*Test.Right)))
     Site.RightWrites = 1 + logScale(Place->Writes);
-    Site.RightCounts = 1 + logScale(Place->Counts);
-  }
 }
 
 /// How many times the test runs before it first leaves its counter's loop.
@@ -504,7 +495,6 @@ static void describeCounter(const Instruction &End, const Condition &Test,
     return;
   Out.Site.Step = 2 * std::min<int>(logScale(std::abs(Count->Step)), 12) +
                   (Count->Step < 0);
-  Out.Site.Start = kindOf(Count->Start, Facts.LI);
 
   const BasicBlock *BB = End.getParent();
   const Loop *L = Facts.LI.getLoopFor(BB);
@@ -513,52 +503,24 @@ static void describeCounter(const Instruction &End, const Condition &Test,
       L->contains(End.getSuccessor(0)) == L->contains(End.getSuccessor(1)))
     return;
   auto Trips = tripsOf(Test.First, *Count, L->contains(End.getSuccessor(0)));
-  Out.Site.Trips = logScale(Trips.value_or(0));
   const LoopFacts &Own = Facts.loop(L);
   if (Trips && Own.Exits == 1 && Facts.DT.dominates(BB, Own.Latch))
     Out.Trips = {*Trips, L->contains(End.getSuccessor(1))};
 }
 
-/// Whether the term holds when its left side is \p Left, if that is plain.
-static std::optional<bool> holdsFor(const Term &Test, const Constant &Left) {
-  if (Left.getType() != Test.Right->getType() ||
-      !CmpInst::isIntPredicate(Test.Predicate))
-    return std::nullopt;
-  const APInt *A, *B;
-  if (match(&Left, m_APInt(A)) && match(Test.Right, m_APInt(B)))
-    return ICmpInst::compare(*A, *B, Test.Predicate);
-  if (isa<Constant>(Test.Right) && ICmpInst::isEquality(Test.Predicate))
-    return (&Left == Test.Right) == (Test.Predicate == CmpInst::ICMP_EQ);
-  return std::nullopt;
-}
-
-static unsigned votesFor(const Term &Test, const Choices &Values,
-                         unsigned Successor) {
-  return count_if(Values.Constants, [&](const Constant *Value) {
-    return holdsFor(Test, *Value) == (Successor == 0);
-  });
-}
-
-/// Counts the constants that would send control each way: those that a phi
-/// merges, that the callee returns, or that the module stores in the field.
-static void describeVotes(const Term &Test, const FunctionFacts &Facts,
-                          BranchFeatures &Out) {
-  Choices Merged;
-  const Choices *Values = &Merged;
-  if (const Function *Callee = calleeOf(Test.Left))
-    Values = &Facts.Module.callee(*Callee).Returned;
-  else if (isa<PHINode, SelectInst>(Test.Left))
-    Merged.add(*Test.Left);
-  const PlaceFacts *Place = Facts.Module.place(dyn_cast<LoadInst>(Test.Left));
-  for (auto [Successor, Arm] : enumerate(Out.Arms)) {
-    unsigned Votes = votesFor(Test, *Values, Successor);
-    Arm.Votes = logScale(Votes);
-    Arm.VoteShare = share(Votes, Values->Constants.size() + Values->Unknown);
-    if (Place)
-      Arm.StoreVotes =
-          share(votesFor(Test, Place->Stored, Successor),
-                Place->Stored.Constants.size() + Place->Stored.Unknown);
-  }
+/// How the module's other tests of the same thing treat each outcome.
+static void describeConsensus(const Instruction &End,
+                              const FunctionFacts &Facts, BranchFeatures &Out) {
+  std::optional<Question> Asked = questionOf(End);
+  if (!Asked)
+    return;
+  QuestionFacts All = Facts.Module.question(*Asked);
+  if (All.Askers < 2)
+    return;
+  int Lean = Asked->Inverted ? -All.Lean : All.Lean;
+  Lean = 7 * (Lean - leanOf(End)) / static_cast<int>(2 * All.Askers);
+  Out.Arms[0].Consensus = 15 + Lean;
+  Out.Arms[1].Consensus = 15 - Lean;
 }
 
 /// How many bits of luck a random value needs to satisfy the predicate, plus 1.
@@ -636,19 +598,17 @@ void hotlane::describeCondition(const Instruction &End, const Condition &Test,
                                 BranchFeatures &Out) {
   SiteFeatures &Site = Out.Site;
   const Term &First = Test.First;
-  Site.Terms = Test.Terms;
-  Site.FunctionReturns = typeKind(*Facts.F.getReturnType());
   describeOperands(First, *End.getParent(), Facts, Site);
   describeCounter(End, Test, Facts, Out);
   describeAbove(Test, *End.getParent(), Facts, Site);
+  describeVotes(End, First, Facts, Out);
   if (!Test.Terms)
     return;
 
-  describeVotes(First, Facts, Out);
+  describeConsensus(End, Facts, Out);
   if (Test.Second.Left) {
     Site.SecondLeft = kindOf(Test.Second.Left, Facts.LI);
     Site.SecondConstant = constantKind(*Test.Second.Right);
-    Site.SecondType = typeKind(*Test.Second.Left->getType());
   }
   for (auto [Successor, Arm] : enumerate(Out.Arms)) {
     CmpInst::Predicate Holds =

@@ -11,10 +11,17 @@
 using namespace llvm;
 using namespace hotlane;
 
+/// A third for each viewpoint.
 static constexpr Forest::Tree BranchTrees[] = {
 #include "Models/Branches.inc"
 };
-static_assert(std::size(BranchTrees) % Forest::Batch == 0);
+static constexpr Forest::Tree SwitchTrees[] = {
+#include "Models/Switches.inc"
+};
+static constexpr size_t TreesPerView =
+    std::size(BranchTrees) / std::size(Viewpoints);
+static_assert(TreesPerView % Forest::Batch == 0 &&
+              std::size(SwitchTrees) % Forest::Batch == 0);
 static_assert(sizeof(FeatureRow) <= 256, "a tree names a feature in one byte");
 
 static StringRef describe(Evidence Kind) {
@@ -42,6 +49,21 @@ static Evidence strongest(const Score &Best, const Score &Next) {
   return static_cast<Evidence>(Kind);
 }
 
+static void scoreArms(const BranchFeatures &Branch, ArrayRef<unsigned> Open,
+                      MutableArrayRef<Score> Scores) {
+  auto Add = [&](unsigned Arm, ArrayRef<Forest::Tree> Trees) {
+    FeatureRow Row = Branch.row(Arm);
+    Forest{Trees}.add(&Row, Scores[Arm]);
+  };
+  if (Branch.IsSwitch)
+    for (unsigned Arm : Open)
+      Add(Arm, SwitchTrees);
+  else
+    for (auto [Index, View] : enumerate(Viewpoints))
+      Add(Branch.armFrom(View),
+          ArrayRef(BranchTrees).slice(Index * TreesPerView, TreesPerView));
+}
+
 static Evidence weighArms(const BranchFeatures &Branch,
                           MutableArrayRef<uint64_t> Odds) {
   if (Branch.Trips) {
@@ -57,10 +79,7 @@ static Evidence weighArms(const BranchFeatures &Branch,
     if (!leastDeficit(Branch.Site, Arm))
       Open.push_back(Index);
   if (Open.size() > 1)
-    for (unsigned Arm : Open) {
-      FeatureRow Row = Branch.row(Arm);
-      Scores[Arm] = Forest{BranchTrees}.score(&Row);
-    }
+    scoreArms(Branch, Open, Scores);
   sort(Open, [&](unsigned A, unsigned B) {
     return std::tie(Scores[B].Total, A) < std::tie(Scores[A].Total, B);
   });

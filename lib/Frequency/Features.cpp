@@ -50,6 +50,9 @@ private:
                    ArmFeatures &Arm) const;
   void describeCall(const BlockFacts &Caller, ArmFeatures &Arm) const;
   void describeEnding(const Run &Code, ArmFeatures &Arm) const;
+  void describeBeyond(const BasicBlock *Target, ArmFeatures &Arm) const;
+  void describeGuard(const Loop &Entered, ArmFeatures &Arm) const;
+  void describeEcho(BranchFeatures &Out) const;
   void describeResult(const BasicBlock *Target, ArmFeatures &Arm) const;
   void compareArms(ArrayRef<Run> Code, BranchFeatures &Out) const;
 
@@ -63,6 +66,8 @@ private:
 };
 
 constexpr unsigned MaxSteps = 6;
+/// The kinds of edge from this one on leave the loop.
+constexpr uint8_t FirstExitKind = 6;
 
 } // namespace
 
@@ -77,22 +82,27 @@ static const BasicBlock *straightOn(const BasicBlock &BB) {
 }
 
 void BranchDescriber::describeSurroundings(SiteFeatures &Site) const {
-  Site.BlockSize = logScale(Here.Own.Size);
-  Site.BlockCalls = logScale(Here.Own.Calls);
-  Site.BlockStores = logScale(Here.Own.Stores);
   Site.BlockEntrances = logScale(Here.Entrances);
   Site.BlockWord = Here.CallWord;
   Site.TestsAbove = logScale(Here.TestsAbove);
-  Site.Nesting = logScale(Here.Nesting);
   Site.Doomed = Here.End;
 
   const Function &F = Facts.F;
   const Work &Whole = Facts.block(&F.getEntryBlock()).Region;
   Site.FunctionSize = logScale(Whole.Size);
   Site.FunctionLoops = logScale(Whole.Loops);
-  Site.FunctionLinkage = F.hasLocalLinkage() ? 0 : F.isWeakForLinker() ? 1 : 2;
   Site.FunctionCallers = logScale(Facts.Module.callee(F).Sites);
   Site.FunctionWord = Facts.Module.word(F.getName());
+  Site.FunctionLoopsAbove = Facts.Module.callee(F).LoopsAbove;
+}
+
+/// What unrolling and vectorizing leave over runs only a few times.
+static uint8_t loopForm(const LoopFacts &Own) {
+  MDNode *ID = Own.Latch->getTerminator()->getMetadata(LLVMContext::MD_loop);
+  auto Has = [&](StringRef Name) { return !!findOptionMDForLoopID(ID, Name); };
+  return 1 + (Own.Body.Vectors > 0) + 2 * Has("llvm.loop.isvectorized") +
+         4 * Has("llvm.loop.unroll.disable") +
+         8 * Has("llvm.loop.unroll.runtime.disable");
 }
 
 void BranchDescriber::describeLoop(SiteFeatures &Site) const {
@@ -106,19 +116,10 @@ void BranchDescriber::describeLoop(SiteFeatures &Site) const {
   Site.LoopExits = logScale(Own.Exits);
   Site.LoopCalls = logScale(Own.Body.Calls);
   Site.LoopStores = logScale(Own.Body.Stores);
-  Site.LoopLatches = logScale(Own.Latches);
-  Site.LoopChildren = logScale(Own.Body.Loops - 1);
-  Site.LoopReals = share(Own.Body.Reals, Own.Body.Size);
   Site.LoopTestsAbove =
       logScale(Here.TestsAbove - Facts.block(L->getHeader()).TestsAbove);
 
-  // What unrolling and vectorizing leave over runs only a few times.
-  MDNode *ID = Own.Latch->getTerminator()->getMetadata(LLVMContext::MD_loop);
-  auto Has = [&](StringRef Name) { return !!findOptionMDForLoopID(ID, Name); };
-  Site.LoopForm = 1 + (Own.Body.Vectors > 0) +
-                  2 * Has("llvm.loop.isvectorized") +
-                  4 * Has("llvm.loop.unroll.disable") +
-                  8 * Has("llvm.loop.unroll.runtime.disable");
+  Site.LoopForm = loopForm(Own);
 }
 
 void BranchDescriber::describeCases(const SwitchInst &Switch,
@@ -154,21 +155,15 @@ void BranchDescriber::describeSource(const BranchInst &Branch,
     return;
   const BranchShape &Was = Shape->Branch;
   SiteFeatures &Site = Out.Site;
-  Site.SourceKnown = Shape->Swapped ? 2 : 1;
-  Site.SourceInlined =
-      Shape->Function != Facts.F.getName().split(".llvm.").first;
   Site.SourceCopies = logScale(Facts.Module.copies(Branch));
   Site.SourceWord = Facts.Module.word(Shape->Function);
   Site.SourceSubject = Facts.Module.word(Shape->Subject);
   Site.SourceLeft = Was.Left;
   Site.SourceRight = Was.Right;
-  Site.SourceLoopDepth = Was.LoopDepth;
   Site.SourceIfDepth = Was.IfDepth;
   Site.SourceLoopSize = Was.LoopSize;
   Site.SourceTestsBefore = Was.TestsBefore;
-  Site.SourceTestsAfter = Was.TestsAfter;
   Site.SourceFunctionSize = Was.FunctionSize;
-  Site.SourceReturnType = Was.ReturnType;
 
   // Where the condition does not tell, blocks mostly keep their order.
   auto Earlier = [](const ArmShape &Arm) { return (Arm.Place + 1) % 3; };
@@ -238,7 +233,11 @@ uint8_t BranchDescriber::edgeKind(const BasicBlock *Target,
   if (L->contains(Target))
     return Target == L->getHeader() ? 2 : Enters ? 3 : Header ? 4 : 5;
   const Loop *Outer = L->getParentLoop();
-  return (!Outer ? 6 : Outer->contains(Target) ? 9 : 12) + Header + Enters;
+  return FirstExitKind +
+         (!Outer                    ? 0
+          : Outer->contains(Target) ? 3
+                                    : 6) +
+         Header + Enters;
 }
 
 /// What the arm, and only the arm, does with \p V: the most telling use.
@@ -335,10 +334,66 @@ void BranchDescriber::describeCall(const BlockFacts &Caller,
   if (!Callee)
     return;
   const CalleeFacts &Known = Facts.Module.callee(*Callee);
-  Arm.CalleeInnerWord = Known.Inner;
-  Arm.CalleeSize = logScale(Known.Size);
   Arm.CalleeSites = logScale(Known.Sites);
   Arm.CalleeLeaves = share(Known.LeavingSites, Known.Sites + 1);
+}
+
+/// Where the arm leads if the next test goes its way too.
+void BranchDescriber::describeBeyond(const BasicBlock *Target,
+                                     ArmFeatures &Arm) const {
+  const BlockFacts &Beyond = Facts.block(Target);
+  Arm.BeyondWord = Beyond.CallWord;
+  Arm.BeyondSize = 1 + logScale(Beyond.Region.Size);
+  Arm.BeyondEnd =
+      Beyond.End != Fate::Unknown
+          ? 1
+          : 2 + (Beyond.Entrances > 1) + 2 * (Beyond.ToReturn == 0) +
+                4 * (L && !L->contains(Target)) + 8 * !straightOn(*Target);
+}
+
+/// How the test is related to the one that ends the loop which the arm enters.
+void BranchDescriber::describeGuard(const Loop &Entered,
+                                    ArmFeatures &Arm) const {
+  const LoopFacts &Own = Facts.loop(&Entered);
+  Arm.GuardedSize = logScale(Own.Body.Size);
+  const Instruction &Latch = *Own.Latch->getTerminator();
+  const MDNode *Shape = End.getMetadata(Facts.Module.ShapeKind);
+  Condition Last(Latch);
+  auto Shared = [&](const Value *V) {
+    return V && !isa<Constant>(V) &&
+           (bare(V) == bare(Test.First.Left) ||
+            bare(V) == bare(Test.First.Right));
+  };
+  Arm.Guards = 1 +
+               (Shape && Shape == Latch.getMetadata(Facts.Module.ShapeKind)) +
+               2 * Shared(Last.First.Right) + 4 * (Own.Body.Calls > 0) +
+               8 * (Own.Body.Loops > 1);
+}
+
+/// What an earlier test of the same value says, if all ways here pass it.
+void BranchDescriber::describeEcho(BranchFeatures &Out) const {
+  const DomTreeNode *Node = Facts.DT.getNode(&BB);
+  std::optional<Question> Asked = questionOf(End);
+  const Value *Own = cast<BranchInst>(End).getCondition();
+  for (unsigned Step = 0; Step < MaxSteps && Node->getIDom(); ++Step) {
+    const BasicBlock *Below = Node->getBlock();
+    Node = Node->getIDom();
+    const auto *Above = dyn_cast<BranchInst>(Node->getBlock()->getTerminator());
+    if (!Above || !Above->isConditional())
+      continue;
+    std::optional<Question> Earlier = Asked ? questionOf(*Above) : std::nullopt;
+    bool Again = Earlier && Earlier->Key == Asked->Key;
+    if (!Again && Above->getCondition() != Own)
+      continue;
+    bool Flip = Again && Earlier->Inverted != Asked->Inverted;
+    for (auto [Successor, Arm] : enumerate(Out.Arms)) {
+      int Lean = Successor != Flip ? -leanOf(*Above) : leanOf(*Above);
+      Arm.Echo = Facts.block(Below).ForwardEntrances > 1
+                     ? 5 + std::clamp(Lean, -2, 2)
+                     : 1 + (Above->getSuccessor(Successor != Flip) == Below);
+    }
+    return;
+  }
 }
 
 void BranchDescriber::describeEnding(const Run &Code, ArmFeatures &Arm) const {
@@ -358,8 +413,11 @@ void BranchDescriber::describeEnding(const Run &Code, ArmFeatures &Arm) const {
   // A test with an arm in common with this one goes on with an && or an ||.
   if (Next.Terms && Targets.size() == 2)
     for (unsigned Successor : {0, 1})
-      if (is_contained(Targets, Last.getSuccessor(Successor)))
+      if (is_contained(Targets, Last.getSuccessor(Successor))) {
         Arm.NextRelation = Next.First.relation(Successor);
+        describeBeyond(Last.getSuccessor(!Successor), Arm);
+      }
+  Arm.NextLeft = operandKind(Next.First.Left, Facts);
   if (const auto *Branch = dyn_cast<BranchInst>(&Last))
     if (auto Shape = readSourceShape(*Branch, Facts.Module.ShapeKind))
       Arm.NextWord = Facts.Module.word(Shape->Function);
@@ -409,7 +467,6 @@ void BranchDescriber::describeArm(const BasicBlock *Target, const Run &Code,
   Arm.Halts = First.End;
   Arm.Size = logScale(Code.Done.Size);
   Arm.Calls = logScale(Code.Done.Calls);
-  Arm.Stores = logScale(Code.Done.Stores);
   Arm.Loads = logScale(Code.Done.Loads);
   auto Steps = [](unsigned Tests) {
     return Tests < BlockFacts::Far ? logScale(Tests) : Feature::Limit;
@@ -428,8 +485,15 @@ void BranchDescriber::describeArm(const BasicBlock *Target, const Run &Code,
     Arm.RegionLoops = logScale(Region.Loops);
     Arm.RegionAlarms = share(Region.Alarms, Region.Calls);
     Arm.RegionGrows = share(Region.Grows, Region.Calls);
+    Arm.RegionTexts = share(Region.Texts, Region.Calls);
+    for (const StoreInst *Store : Facts.writers(loadBehind(*Test.First.Left)))
+      if (Facts.DT.dominates(Target, Store->getParent()))
+        Arm.RegionWrites = storeKind(*Store);
     Arm.RegionShare = share(Region.Size, Here.Region.Size - Here.Own.Size);
   }
+  if (const Loop *Next = Facts.LI.getLoopFor(Code.Stop);
+      Next && !Next->contains(L))
+    describeGuard(*Next, Arm);
   if (Code.Caller)
     describeCall(*Code.Caller, Arm);
   if (Code.Store)
@@ -484,15 +548,29 @@ std::optional<BranchFeatures> BranchDescriber::describe() {
   describeSurroundings(Out.Site);
   if (L)
     describeLoop(Out.Site);
-  if (const auto *Switch = dyn_cast<SwitchInst>(&End))
+  if (const auto *Switch = dyn_cast<SwitchInst>(&End)) {
+    Out.IsSwitch = true;
     describeCases(*Switch, Out);
-  else
+  } else {
     describeSource(cast<BranchInst>(End), Out);
+    describeEcho(Out);
+  }
   SmallVector<Run, 2> Code;
   for (auto [Target, Arm] : zip_equal(Targets, Out.Arms))
     describeArm(Target, Code.emplace_back(follow(Target)), Arm);
   compareArms(Code, Out);
   return Out;
+}
+
+unsigned BranchFeatures::armFrom(Viewpoint View) const {
+  auto Claim = [&](const ArmFeatures &Arm) -> std::array<int, 3> {
+    bool Stays = Arm.Edge.Value < FirstExitKind;
+    bool Low = isEqualOrLess(Arm.Relation.Value);
+    if (View == Viewpoint::Order)
+      return {Arm.SourcePlace.Value == 1, -Arm.Distance.Value, 0};
+    return {Stays, View == Viewpoint::Size ? Arm.RegionSize.Value : 0, Low};
+  };
+  return Claim(Arms[1]) > Claim(Arms[0]);
 }
 
 std::optional<BranchFeatures>

@@ -18,9 +18,9 @@ uint32_t Score::odds(unsigned Deficit) {
   return Odds >> std::min(Deficit / One, 31U);
 }
 
-Score Forest::score(const void *Row) const {
+void Forest::add(const void *Row, Score &Sum) const {
   const auto *Values = static_cast<const uint8_t *>(Row);
-  Score Sum;
+
   for (const Tree *First = Trees.begin(); First != Trees.end();
        First += Batch) {
     std::array<size_t, Batch> At;
@@ -39,5 +39,4 @@ Score Forest::score(const void *Row) const {
       Sum.Parts[Leaf & 15] += Leaf >> 4;
     }
   }
-  return Sum;
 }

@@ -12,7 +12,8 @@ using namespace hotlane;
 Work &Work::operator+=(const Work &Other) {
   for (auto Count : {&Work::Blocks, &Work::Size, &Work::Calls, &Work::Stores,
                      &Work::Loads, &Work::Reals, &Work::Vectors, &Work::Loops,
-                     &Work::Alarms, &Work::Grows})
+                     &Work::Alarms, &Work::Grows, &Work::IndirectCalls,
+                     &Work::ByteLoads, &Work::Bits, &Work::Frees, &Work::Texts})
     this->*Count += Other.*Count;
   return *this;
 }
@@ -71,6 +72,20 @@ void FunctionFacts::scanCall(const CallBase &Call, BlockFacts &Facts) {
   Facts.End = std::max(Facts.End, End);
   Facts.Own.Alarms += End != Fate::Unknown;
   Facts.Own.Grows += Kind == Word::Grow || Kind == Word::Allocate;
+  Facts.Own.Frees += Kind == Word::Free;
+  Facts.Own.IndirectCalls += !Callee;
+  Facts.Own.Texts += any_of(Call.args(), [](const Value *Given) {
+    const auto *Global = dyn_cast<GlobalVariable>(Given);
+    return Global && Global->isConstant() && Global->hasPrivateLinkage();
+  });
+}
+
+ArrayRef<const StoreInst *>
+FunctionFacts::writers(const Instruction *Load) const {
+  auto Found = Writers.find(Load ? placeOf(*Load) : nullptr);
+  if (Found == Writers.end())
+    return {};
+  return Found->second;
 }
 
 void FunctionFacts::scanBlock(const BasicBlock &BB) {
@@ -82,6 +97,8 @@ void FunctionFacts::scanBlock(const BasicBlock &BB) {
       continue;
     Facts.Own.Size += !I.isTerminator();
     Facts.Own.Loads += isa<LoadInst>(I);
+    Facts.Own.ByteLoads += isa<LoadInst>(I) && I.getType()->isIntegerTy(8);
+    Facts.Own.Bits += I.isShift() || I.isBitwiseLogicOp();
     Facts.Own.Reals += I.getType()->isFPOrFPVectorTy();
     Facts.Own.Vectors += I.getType()->isVectorTy();
     if (const auto *Store = dyn_cast<StoreInst>(&I)) {
@@ -89,6 +106,8 @@ void FunctionFacts::scanBlock(const BasicBlock &BB) {
       Facts.Own.Vectors += Store->getValueOperand()->getType()->isVectorTy();
       if (!Facts.Store)
         Facts.Store = Store;
+      if (const void *Place = placeOf(I); Place && Writers[Place].size() < 8)
+        Writers[Place].push_back(Store);
     } else if (const auto *Call = dyn_cast<CallBase>(&I)) {
       if (!isa<IntrinsicInst>(I) || isa<MemIntrinsic>(I))
         scanCall(*Call, Facts);
@@ -125,10 +144,8 @@ void FunctionFacts::scanEdges(const BasicBlock &BB) {
         Entered && Entered->getHeader() == Next && Entered->contains(Own);
     ++at(Next).Entrances;
     at(Next).ForwardEntrances += !Back;
-    if (Back) {
-      ++Loops[Entered].Latches;
+    if (Back)
       Loops[Entered].Latch = &BB;
-    }
     if (Next->isEHPad())
       continue;
     for (const Loop *L = Own; L && !L->contains(Next); L = L->getParentLoop())

@@ -2,10 +2,14 @@
 
 #include "hotlane/Frequency/ModuleFacts.h"
 #include "hotlane/Frequency/SourceShape.h"
+#include "llvm/ADT/SCCIterator.h"
+#include "llvm/IR/CFG.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
+#include "llvm/IR/PatternMatch.h"
 
 using namespace llvm;
+using namespace llvm::PatternMatch;
 using namespace hotlane;
 
 void Choices::add(const Value &V, unsigned Depth) {
@@ -49,6 +53,12 @@ const Instruction *hotlane::loadBehind(const Value &V) {
   return nullptr;
 }
 
+const Value &hotlane::testedWith(const Value &Left, const Value &Right) {
+  return match(&Left, m_And(m_Value(), m_ConstantInt()))
+             ? *cast<User>(Left).getOperand(1)
+             : Right;
+}
+
 bool hotlane::isMarker(const Instruction &I) {
   const auto *Intrinsic = dyn_cast<IntrinsicInst>(&I);
   return Intrinsic && Intrinsic->isAssumeLikeIntrinsic();
@@ -60,12 +70,75 @@ static bool leavesFunction(const BasicBlock &BB) {
          (Next ? *Next : BB).getTerminator()->getNumSuccessors() == 0;
 }
 
+static const void *subjectOf(const Value &V) {
+  if (const auto *Call = dyn_cast<CallBase>(&V))
+    return Call->getCalledFunction();
+  const Instruction *Load = loadBehind(V);
+  return Load ? placeOf(*Load) : nullptr;
+}
+
+std::optional<Question> hotlane::questionOf(const Instruction &End) {
+  const auto *Branch = dyn_cast<BranchInst>(&End);
+  if (!Branch || !Branch->isConditional())
+    return std::nullopt;
+  const Value *Left = Branch->getCondition();
+  const void *Right = nullptr;
+  CmpInst::Predicate Holds = CmpInst::ICMP_NE;
+  if (const auto *Compare = dyn_cast<CmpInst>(Left)) {
+    Left = Compare->getOperand(0);
+    const Value *Other = Compare->getOperand(1);
+    Right = isa<Constant>(Other) ? Other : subjectOf(*Other);
+    Holds = Compare->getPredicate();
+  }
+  const void *Subject = subjectOf(*Left);
+  if (!Subject)
+    return std::nullopt;
+  const Value *Applied =
+      isa<BinaryOperator>(Left) ? cast<User>(Left)->getOperand(1) : nullptr;
+  CmpInst::Predicate Key = std::min(Holds, CmpInst::getInversePredicate(Holds));
+  return Question{{Subject, Applied, Right, Key}, Key != Holds};
+}
+
+static int detour(const BasicBlock &BB) {
+  const Instruction *Last = BB.getTerminator();
+  if (isa<UnreachableInst>(Last))
+    return 4;
+  if (!BB.getSinglePredecessor())
+    return isa<ReturnInst>(Last);
+  if (Last->getNumSuccessors() > 1)
+    return 0;
+  const Instruction *Before = Last->getPrevNode();
+  while (Before && isMarker(*Before))
+    Before = Before->getPrevNode();
+  return 1 + isa_and_present<CallBase>(Before) + leavesFunction(BB);
+}
+
+int hotlane::leanOf(const Instruction &End) {
+  return detour(*End.getSuccessor(1)) - detour(*End.getSuccessor(0));
+}
+
+struct ModuleFacts::Position {
+  Word Name;
+  bool Leaving = false, InLoop = false;
+  unsigned Size = 0;
+  Word Inner = Word::None;
+  Choices Returned = {};
+};
+
 ModuleFacts::ModuleFacts(const Module &M)
     : ShapeKind(M.getContext().getMDKindID(SourceShapeKind)) {
   for (const Function &F : M)
     // Other bodies are gone by the time that code is generated.
     if (!F.isDeclarationForLinker())
       scan(F);
+
+  constexpr unsigned Rounds = 3, MaxLoops = 4;
+  for (unsigned Round = 0; Round < Rounds; ++Round)
+    for (auto [From, To, InLoop] : Calls) {
+      unsigned Above = std::min(Callees[From].LoopsAbove + InLoop, MaxLoops);
+      unsigned &Own = Callees[To].LoopsAbove;
+      Own = std::max(Own, Above);
+    }
 }
 
 ModuleFacts::ModuleFacts(const Function &F)
@@ -74,65 +147,110 @@ ModuleFacts::ModuleFacts(const Function &F)
 }
 
 void ModuleFacts::scan(const Function &F) {
-  CalleeFacts Own;
-  for (const BasicBlock &BB : F) {
-    bool Leaving = leavesFunction(BB);
-    for (const Instruction &I : BB)
-      scan(I, Leaving, Own);
+  Position At{word(F.getName())};
+  for (auto Blocks = scc_begin(&F); !Blocks.isAtEnd(); ++Blocks) {
+    At.InLoop = Blocks.hasCycle();
+    for (const BasicBlock *BB : *Blocks) {
+      At.Leaving = leavesFunction(*BB);
+      for (const Instruction &I : *BB)
+        scan(I, At);
+    }
   }
   CalleeFacts &Facts = Callees[&F];
-  Own.Sites = Facts.Sites;
-  Own.LeavingSites = Facts.LeavingSites;
-  Facts = std::move(Own);
+  Size += Facts.Size = At.Size;
+  Facts.Inner = At.Inner;
+  Facts.Returned = std::move(At.Returned);
 }
 
-static void noteStore(const StoreInst &Store, const void *Place,
-                      PlaceFacts &Facts) {
+PlaceFacts &ModuleFacts::placeFacts(const void *Place,
+                                    const Instruction &Access) {
+  auto [Entry, New] = Places.try_emplace(Place);
+  const auto *Global =
+      dyn_cast<GlobalVariable>(getLoadStorePointerOperand(&Access));
+  if (New && Global == Place && Global->hasInitializer())
+    Entry->second.Initial.add(*Global->getInitializer());
+  return Entry->second;
+}
+
+void ModuleFacts::scanStore(const StoreInst &Store, const Position &At) {
+  const void *Place = placeOf(Store);
+  if (!Place)
+    return;
+  PlaceFacts &Facts = placeFacts(Place, Store);
   const Value &Stored = *Store.getValueOperand();
   const Instruction *Load = loadBehind(Stored);
   if (const auto *Known = dyn_cast<Constant>(&Stored))
-    ++(Known->isNullValue() ? Facts.Clears : Facts.Sets);
+    Facts.Sets += !Known->isNullValue();
   else
     ++(Load && Load != &Stored && placeOf(*Load) == Place ? Facts.Counts
                                                           : Facts.Writes);
   Facts.Stored.add(Stored);
+  if (At.Name == Word::Start || At.Name == Word::Allocate)
+    Facts.Initial.add(Stored);
 }
 
-void ModuleFacts::scan(const Instruction &I, bool Leaving, CalleeFacts &Own) {
-  Own.Size += !isMarker(I);
-  if (isa<LoadInst, StoreInst>(I)) {
-    if (const void *Place = placeOf(I)) {
-      if (const auto *Store = dyn_cast<StoreInst>(&I))
-        noteStore(*Store, Place, Places[Place]);
-      else
-        ++Places[Place].Reads;
-    }
+static void keepMostTelling(Word &Best, Word Kind) {
+  if (Best == Word::None || Kind < Best)
+    Best = Kind;
+}
+
+void ModuleFacts::scanCall(const CallBase &Call, Position &At) {
+  const Function *Callee = Call.getCalledFunction(),
+                 *Caller = Call.getFunction();
+  if (!Callee || Callee->isIntrinsic())
+    return;
+  CalleeFacts &Facts = Callees[Callee];
+  ++Facts.Sites;
+  Facts.LeavingSites += At.Leaving;
+  Facts.LoopSites += At.InLoop;
+  Facts.SelfSites += Callee == Caller;
+  keepMostTelling(Facts.Outer, At.Name);
+  // Any function may fail or report on the side; that says nothing of it.
+  Word Kind = word(Callee->getName());
+  if (Kind > Word::Report || Call.getParent()->isEntryBlock())
+    keepMostTelling(At.Inner, Kind);
+  if (Callee->isDeclarationForLinker())
+    return;
+  if (Callee != Caller)
+    Calls.push_back({Caller, Callee, At.InLoop});
+  for (auto [Parameter, Given] : zip(Callee->args(), Call.args()))
+    Passed[&Parameter].add(*Given);
+}
+
+void ModuleFacts::scan(const Instruction &I, Position &At) {
+  At.Size += !isMarker(I);
+  if (isa<LoadInst>(I)) {
+    if (const void *Place = placeOf(I))
+      ++placeFacts(Place, I).Reads;
+  } else if (const auto *Store = dyn_cast<StoreInst>(&I)) {
+    scanStore(*Store, At);
   } else if (isa<CmpInst>(I)) {
     const Instruction *Load = loadBehind(*I.getOperand(0));
     if (const void *Place = Load ? placeOf(*Load) : nullptr) {
-      ++Places[Place].Tests;
-      if (isa<Constant>(I.getOperand(1)))
-        ++Tests[{Place, I.getOperand(1)}];
+      ++placeFacts(Place, *Load).Tests;
+      const Value *With = &testedWith(*I.getOperand(0), *I.getOperand(1));
+      if (isa<Constant>(With))
+        ++Tests[{Place, With}];
     }
   } else if (const auto *Call = dyn_cast<CallBase>(&I)) {
-    const Function *Callee = Call->getCalledFunction();
-    if (!Callee || Callee->isIntrinsic())
-      return;
-    CalleeFacts &Facts = Callees[Callee];
-    ++Facts.Sites;
-    Facts.LeavingSites += Leaving;
-    // Any function may fail or report on the side; that says nothing of it.
-    Word Kind = word(Callee->getName());
-    if ((Kind > Word::Report || I.getParent()->isEntryBlock()) &&
-        (Own.Inner == Word::None || Kind < Own.Inner))
-      Own.Inner = Kind;
+    scanCall(*Call, At);
   } else if (const auto *Return = dyn_cast<ReturnInst>(&I)) {
     if (const Value *Result = Return->getReturnValue())
-      Own.Returned.add(*Result);
+      At.Returned.add(*Result);
   } else if (isa<BranchInst>(I)) {
     if (const MDNode *Shape = I.getMetadata(ShapeKind))
       ++Copies[Shape];
+    if (std::optional<Question> Asked = questionOf(I)) {
+      QuestionFacts &Facts = Questions[Asked->Key];
+      ++Facts.Askers;
+      Facts.Lean += Asked->Inverted ? -leanOf(I) : leanOf(I);
+    }
   }
+}
+
+const Choices &ModuleFacts::passed(const Argument &Parameter) const {
+  auto Found = Passed.find(&Parameter);
+  return Found == Passed.end() ? NoCallee.Returned : Found->second;
 }
 
 const PlaceFacts *ModuleFacts::place(const Instruction *Access) const {

@@ -88,7 +88,6 @@ private:
   SmallVector<Block> Blocks;
   DenseMap<const BasicBlock *, unsigned> Index;
   const Value *ReturnSlot = nullptr;
-  unsigned Tests = 0;
 };
 
 } // namespace
@@ -175,7 +174,6 @@ ShapeReader::ShapeReader(const Function &F) : F(F) {
     Index[&BB] = Blocks.size();
     Blocks.push_back({&BB, Instructions});
     Instructions += BB.size();
-    Tests += twoWayBranch(BB) != nullptr;
     if (const auto *Return = dyn_cast<ReturnInst>(BB.getTerminator()))
       if (auto *Load = dyn_cast_or_null<LoadInst>(Return->getReturnValue()))
         if (isa<AllocaInst>(Load->getPointerOperand()))
@@ -343,20 +341,12 @@ SourceShape ShapeReader::read(const BranchInst &Branch,
 
   unsigned At = Index.lookup(Branch.getParent());
   const Block &Here = Blocks[At];
-  Facts.LoopDepth = logScale(Here.LoopDepth);
   Facts.IfDepth = logScale(Here.IfDepth);
   if (Here.LoopDepth)
     Facts.LoopSize = logScale(Blocks[Here.LoopLast + 1].InstructionsBefore -
                               Blocks[Here.LoopFirst].InstructionsBefore);
   Facts.TestsBefore = logScale(TestsBefore);
-  Facts.TestsAfter = logScale(Tests - TestsBefore - 1);
   Facts.FunctionSize = logScale(Blocks.back().InstructionsBefore);
-  const Type &Returns = *F.getReturnType();
-  Facts.ReturnType = Returns.isVoidTy()       ? 0
-                     : Returns.isIntegerTy(1) ? 1
-                     : Returns.isIntegerTy()  ? 2
-                     : Returns.isPointerTy()  ? 3
-                                              : 4;
   Shape.Function = F.getName();
   for (unsigned Arm : {0, 1})
     Facts.Arms[Arm] =
@@ -409,7 +399,13 @@ std::optional<SourceShape> hotlane::readSourceShape(const BranchInst &Branch,
   std::memcpy(&Shape.Branch, Bytes.data(), Bytes.size());
 
   auto [Now, Sense] = senseOf(*Branch.getCondition());
-  if (Now != Unknown && Now == Shape.Branch.Family)
+  // What stands in for an inlined call has a sense of its own.
+  const Value *Tested = Branch.getCondition();
+  if (const auto *Compare = dyn_cast<CmpInst>(Tested))
+    Tested = Compare->getOperand(0);
+  bool Inlined = Shape.Branch.Left == Result && !isa<CallBase>(Tested);
+  if (Now != Unknown && Now == Shape.Branch.Family &&
+      (!Inlined || Now != Equality))
     Shape.Swapped = Sense != static_cast<bool>(Shape.Branch.Sense);
   return Shape;
 }

@@ -1,11 +1,11 @@
-// hotlane-extract COUNTS.profdata MODULE.bc... writes a record for each arm of
-// each branch that ran: its true count, LLVM's guess, Hotlane's, and the
-// features.
+// hotlane-extract FOLDER COUNTS.profdata MODULE.bc... writes two files of
+// records with true counts, guesses and the models' features: FOLDER/arms, for
+// each arm of each branch that ran, and FOLDER/functions.
 
 #include "Saved.h"
 #include "hotlane/Frequency/Estimate.h"
-#include "hotlane/Frequency/Features.h"
 #include "hotlane/Frequency/FunctionFacts.h"
+#include "hotlane/Frequency/Heat.h"
 #include "hotlane/Frequency/SourceShape.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Analysis/BranchProbabilityInfo.h"
@@ -26,81 +26,107 @@ using namespace hotlane;
 
 namespace {
 
-/// utils/train/dataset.py reads these bytes.
-struct Record {
-  uint32_t Count = 0;
-  /// The probabilities that LLVM and Hotlane give, in parts of 2^31.
-  uint32_t Stock = 0, Estimate = 0;
-  uint32_t Function = 0;
+// utils/train/dataset.py reads these bytes. Probabilities are in parts of 2^31.
+
+struct ArmRecord {
+  uint32_t Count = 0, Stock = 0, Estimate = 0;
   uint8_t First = 0, Hinted = 0, Switch = 0, Counted = 0;
+  /// A bit for each viewpoint that looks from this arm.
+  uint8_t Views = 0;
   FeatureRow Row;
 };
 
+struct FunctionRecord {
+  /// Branches run, and instructions of code.
+  uint32_t Count = 0, Size = 0, Estimate = 0;
+  FunctionFeatures Row;
+};
+
 struct Branch {
-  const Instruction *End;
+  Instruction *End;
   SmallVector<unsigned, 2> ArmOfSuccessor;
-  SmallVector<Record, 2> Arms;
+  SmallVector<ArmRecord, 2> Arms;
+};
+
+struct Described {
+  FunctionRecord Whole;
+  std::vector<Branch> Branches;
 };
 
 class Extractor {
 public:
-  explicit Extractor(StringRef Profile);
+  Extractor(StringRef Folder, StringRef Profile);
   void extract(StringRef Path);
 
 private:
-  std::unique_ptr<Module> load(const Twine &Path, LLVMContext &Context);
-  void describe(Function &F, ModuleFacts &Module, FunctionAnalysisManager &FAM,
-                std::vector<Branch> &Out);
+  bool ran(const Function &F) const {
+    return Ran.contains(getIRPGOFuncName(F));
+  }
+  Described describe(Function &F, ModuleFacts &Module,
+                     FunctionAnalysisManager &FAM) const;
+  void write(Described &Function);
 
-  ExitOnError Check{"hotlane-extract: "};
   std::string Profile;
-  /// Functions that ran, less the inline ones that an earlier module gave.
-  StringSet<> Wanted;
-  uint32_t Functions = 0;
+  std::error_code Failure;
+  raw_fd_ostream Arms, Functions;
+  StringSet<> Ran;
+  /// Many modules define the same inline function, and one of them counts.
+  StringSet<> Seen;
 };
+
+const ExitOnError Check("hotlane-extract: ");
 
 } // namespace
 
-Extractor::Extractor(StringRef Profile) : Profile(Profile) {
+Extractor::Extractor(StringRef Folder, StringRef Profile)
+    : Profile(Profile), Arms((Folder + "/arms").str(), Failure),
+      Functions((Folder + "/functions").str(), Failure) {
+  Check(errorCodeToError(Failure));
   auto Reader =
       Check(IndexedInstrProfReader::create(Profile, *vfs::getRealFileSystem()));
   for (const NamedInstrProfRecord &Counted : *Reader)
     if (any_of(Counted.Counts, [](uint64_t Count) { return Count > 0; }))
-      Wanted.insert(Counted.Name);
+      Ran.insert(Counted.Name);
 }
 
-void Extractor::describe(Function &F, ModuleFacts &Module,
-                         FunctionAnalysisManager &FAM,
-                         std::vector<Branch> &Out) {
+static Branch recordsOf(Instruction &End, const BranchFeatures &Features,
+                        const BranchProbabilityInfo &Stock) {
+  Branch Entry{&End, Features.ArmOfSuccessor, {}};
+  bool Hinted = hasValidBranchWeightMD(End);
+  for (unsigned Arm = 0; Arm < Features.Arms.size(); ++Arm)
+    Entry.Arms.push_back({0, 0, 0, Arm == 0, Hinted, isa<SwitchInst>(End),
+                          Features.Trips.has_value(), 0, Features.row(Arm)});
+  for (auto [Bit, View] : enumerate(Viewpoints))
+    Entry.Arms[Features.armFrom(View)].Views |= 1 << Bit;
+  BranchEstimate Guess = estimateBranch(Features);
+  for (auto [Successor, Arm] : enumerate(Entry.ArmOfSuccessor)) {
+    BranchProbability Theirs =
+        Stock.getEdgeProbability(End.getParent(), Successor);
+    Entry.Arms[Arm].Stock += Theirs.getNumerator();
+    Entry.Arms[Arm].Estimate +=
+        (Hinted ? Theirs : Guess.Successors[Successor]).getNumerator();
+  }
+  return Entry;
+}
+
+Described Extractor::describe(Function &F, ModuleFacts &Module,
+                              FunctionAnalysisManager &FAM) const {
   FunctionFacts Facts(F, Module, FAM.getResult<DominatorTreeAnalysis>(F),
                       FAM.getResult<PostDominatorTreeAnalysis>(F),
                       FAM.getResult<LoopAnalysis>(F));
-  const auto &Stock = FAM.getResult<BranchProbabilityAnalysis>(F);
-  ++Functions;
-  for (const BasicBlock &BB : F) {
-    const Instruction &End = *BB.getTerminator();
-    std::optional<BranchFeatures> Features = describeBranch(End, Facts);
-    if (!Features)
-      continue;
-    Branch &Entry =
-        Out.emplace_back(Branch{&End, Features->ArmOfSuccessor, {}});
-    bool Hinted = hasValidBranchWeightMD(End);
-    for (unsigned Arm = 0; Arm < Features->Arms.size(); ++Arm)
-      Entry.Arms.push_back({0, 0, 0, Functions, Arm == 0, Hinted,
-                            isa<SwitchInst>(End), Features->Trips.has_value(),
-                            Features->row(Arm)});
-    BranchEstimate Guess = estimateBranch(*Features);
-    for (auto [Successor, Arm] : enumerate(Entry.ArmOfSuccessor)) {
-      BranchProbability Theirs = Stock.getEdgeProbability(&BB, Successor);
-      Entry.Arms[Arm].Stock += Theirs.getNumerator();
-      Entry.Arms[Arm].Estimate +=
-          (Hinted ? Theirs : Guess.Successors[Successor]).getNumerator();
-    }
-  }
+  FunctionFeatures Row = describeFunction(Facts);
+  Described Result{
+      {0, Module.callee(F).Size, estimateHeat(Row).getNumerator(), Row}, {}};
+  if (ran(F))
+    for (BasicBlock &BB : F)
+      if (auto Features = describeBranch(*BB.getTerminator(), Facts))
+        Result.Branches.push_back(
+            recordsOf(*BB.getTerminator(), *Features,
+                      FAM.getResult<BranchProbabilityAnalysis>(F)));
+  return Result;
 }
 
-std::unique_ptr<Module> Extractor::load(const Twine &Path,
-                                        LLVMContext &Context) {
+static std::unique_ptr<Module> load(const Twine &Path, LLVMContext &Context) {
   auto File = Check(errorOrToExpected(MemoryBuffer::getFile(Path)));
   return Check(parseBitcodeFile(*File, Context));
 }
@@ -122,17 +148,33 @@ static void copyShapes(Module &Source, Module &Optimized) {
           Shape, Shapes.lookup(BB.getTerminator()->getMetadata(Number)));
 }
 
+void Extractor::write(Described &Function) {
+  for (Branch &Entry : Function.Branches) {
+    SmallVector<uint32_t> Counts;
+    if (!extractBranchWeights(*Entry.End, Counts))
+      continue;
+    for (auto [Count, Arm] : zip_equal(Counts, Entry.ArmOfSuccessor)) {
+      Entry.Arms[Arm].Count = SaturatingAdd(Entry.Arms[Arm].Count, Count);
+      Function.Whole.Count = SaturatingAdd(Function.Whole.Count, Count);
+    }
+    Arms.write(reinterpret_cast<const char *>(Entry.Arms.data()),
+               Entry.Arms.size_in_bytes());
+  }
+  Functions.write(reinterpret_cast<const char *>(&Function.Whole),
+                  sizeof(FunctionRecord));
+}
+
 void Extractor::extract(StringRef Path) {
   LLVMContext Context;
   std::unique_ptr<Module> M = load(Path, Context);
-  auto Ran = [&](const Function &F) {
-    return !F.isDeclarationForLinker() && Wanted.contains(getIRPGOFuncName(F));
-  };
-  if (none_of(*M, Ran))
-    return;
-  SmallString<128> SourcePath = Path;
-  sys::path::replace_extension(SourcePath, SourceExtension);
-  copyShapes(*load(SourcePath, Context), *M);
+  bool AnyRan = any_of(*M, [&](const Function &F) {
+    return !F.isDeclarationForLinker() && ran(F);
+  });
+  if (AnyRan) {
+    SmallString<128> SourcePath = Path;
+    sys::path::replace_extension(SourcePath, SourceExtension);
+    copyShapes(*load(SourcePath, Context), *M);
+  }
 
   LoopAnalysisManager LAM;
   FunctionAnalysisManager FAM;
@@ -144,39 +186,31 @@ void Extractor::extract(StringRef Path) {
   Builder.crossRegisterProxies(LAM, FAM, CGAM, MAM);
 
   // Features first: reading the profile splits edges and marks functions cold.
-  std::vector<Branch> Branches;
+  std::vector<Described> All;
   ModuleFacts Facts(*M);
   for (Function &F : *M)
-    if (Ran(F))
-      describe(F, Facts, FAM, Branches);
-  if (Branches.empty())
-    return;
-  for (Branch &Entry : Branches)
-    const_cast<Instruction *>(Entry.End)->setMetadata(LLVMContext::MD_prof,
-                                                      nullptr);
-  PGOInstrumentationUse(Profile).run(*M, MAM);
-
-  for (Branch &Entry : Branches) {
-    SmallVector<uint32_t> Counts;
-    if (!extractBranchWeights(*Entry.End, Counts))
-      continue;
-    if (Entry.End->getFunction()->isWeakForLinker())
-      Wanted.erase(Entry.End->getFunction()->getName());
-    for (auto [Count, Arm] : zip_equal(Counts, Entry.ArmOfSuccessor))
-      Entry.Arms[Arm].Count = SaturatingAdd(Entry.Arms[Arm].Count, Count);
-    outs().write(reinterpret_cast<const char *>(Entry.Arms.data()),
-                 Entry.Arms.size_in_bytes());
-  }
+    if (!F.isDeclarationForLinker() && F.size() > 1 &&
+        (!F.isWeakForLinker() || Seen.insert(F.getName()).second))
+      All.push_back(describe(F, Facts, FAM));
+  for (Described &Function : All)
+    for (Branch &Entry : Function.Branches)
+      Entry.End->setMetadata(LLVMContext::MD_prof, nullptr);
+  if (AnyRan)
+    PGOInstrumentationUse(Profile).run(*M, MAM);
+  for (Described &Function : All)
+    write(Function);
 }
 
 int main(int Count, char **Arguments) {
   InitLLVM Init(Count, Arguments);
+  cl::opt<std::string> Folder(cl::Positional, cl::Required,
+                              cl::desc("<folder>"));
   cl::opt<std::string> Profile(cl::Positional, cl::Required,
                                cl::desc("<counts>"));
   cl::list<std::string> Modules(cl::Positional, cl::OneOrMore,
                                 cl::desc("<modules>"));
   cl::ParseCommandLineOptions(Count, Arguments);
-  Extractor Tool(Profile);
+  Extractor Tool(Folder, Profile);
   for (const std::string &Path : Modules)
     Tool.extract(Path);
 }

@@ -8,43 +8,47 @@ steps:
 from __future__ import annotations
 
 import argparse
+import os
 import subprocess
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
 
 from common.debian import ROOT
 
-from . import corpus, forest
-from .dataset import FEATURES, Arms, Array
+from . import corpus, forest, report
+from .dataset import FEATURES, FUNCTION_FEATURES, Arms, Array, load_functions
 
 MODELS = ROOT / "lib/Frequency/Models"
 FOLDS = 5
 
 
-def _gather(programs: list[corpus.Program], build: Path) -> Arms:
+def _gather(programs: list[corpus.Program], build: Path) -> list[Path]:
     subprocess.run(["cmake", "--build", build, "--target", "HotlaneCollect", "hotlane-extract"], check=True)
     corpus.collect_all(programs, build / "lib/HotlaneCollect.so")
-    return Arms.load([corpus.extract(program, build / "bin/hotlane-extract") for program in programs])
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        return list(pool.map(lambda program: corpus.extract(program, build / "bin/hotlane-extract"), programs))
 
 
-def _report(programs: list[corpus.Program], arms: Arms, estimate: Array) -> None:
-    guesses = {"LLVM": arms.stock, "Hotlane": estimate, "profile": arms.truth}
-    columns = [100 * arms.by_program(arms.misses(guess), runs)
-               for runs in (arms.total * ~arms.flag("switch"), arms.total) for guess in guesses.values()]
-    print(f"{'Wrong side, % of runs':24}{'two-way branches':>27}{'with switches':>27}")
-    print(" " * 24 + "".join(f"{name:>9}" for name in guesses) * 2)
-    for name, row in [*zip((program.name for program in programs), zip(*columns)), ("mean", np.mean(columns, 1))]:
-        print(f"{name:24}" + "".join(f"{value:9.1f}" for value in row))
+def fit(arms: Arms, functions: list[Array]) -> None:
+    (MODELS / "Branches.inc").write_text(forest.table(forest.fit_branches(arms), FEATURES))
+    (MODELS / "Switches.inc").write_text(forest.table([forest.fit_switches(arms)], FEATURES))
+    (MODELS / "Functions.inc").write_text(forest.table([forest.fit_heat(functions)], FUNCTION_FEATURES))
 
 
-def _validate(arms: Arms) -> Array:
-    estimate = np.zeros(len(arms.count))
+def validate(arms: Arms, functions: list[Array]) -> tuple[Array, list[Array]]:
+    """The estimates for the arms and for the functions, each from models that have not seen its program."""
+    estimate, chances = np.zeros(len(arms.count)), {}
     for fold in range(FOLDS):
         unseen = arms.program[arms.starts] % FOLDS == fold
-        estimate[unseen[arms.branch]] = forest.predict(forest.fit(arms.select(~unseen), forest.Recipe()),
+        seen = arms.select(~unseen)
+        estimate[unseen[arms.branch]] = forest.predict(forest.fit_branches(seen), forest.fit_switches(seen),
                                                        arms.select(unseen))
-    return estimate
+        heat = forest.fit_heat([own for index, own in enumerate(functions) if index % FOLDS != fold])
+        for index in range(fold, len(functions), FOLDS):
+            chances[index] = forest.raw_scores(heat, functions[index]["row"])
+    return estimate, [chances[index] for index in range(len(functions))]
 
 
 def main() -> None:
@@ -55,11 +59,17 @@ def main() -> None:
     options = parser.parse_args()
 
     programs = corpus.held_out() if options.step == "judge" else corpus.manifest()
-    arms = _gather(programs, options.build.resolve())
+    folders = _gather(programs, options.build.resolve())
+    arms, functions = Arms.load(folders), [load_functions(folder) for folder in folders]
     if options.step == "fit":
-        (MODELS / "Branches.inc").write_text(forest.table(forest.fit(arms, forest.Recipe()), FEATURES))
-    else:
-        _report(programs, arms, arms.estimate if options.step == "judge" else _validate(arms))
+        fit(arms, functions)
+        return
+    estimate, chances = (validate(arms, functions) if options.step == "validate"
+                         else (arms.estimate, [own["estimate"].astype(float) for own in functions]))
+    names = [program.name for program in programs]
+    report.misses(names, arms, estimate)
+    report.calibration(arms, estimate)
+    report.heat(names, functions, chances)
 
 
 if __name__ == "__main__":

@@ -14,7 +14,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from bench import programs as benchmark
-from common import debian
+from common import debian, process
 
 HERE = Path(__file__).resolve().parent
 FOLDER = debian.CACHE / "train"
@@ -60,15 +60,15 @@ def held_out() -> list[Program]:
 
 
 def extract(program: Program, tool: Path) -> Path:
-    """The file of records for a program that has been collected."""
-    records = program.folder / "records"
-    if not records.exists() or records.stat().st_mtime < max(
-            tool.stat().st_mtime, (program.folder / "counts.profdata").stat().st_mtime):
+    """The folder with the records of a program that has been collected."""
+    folder, counts = program.folder, program.folder / "counts.profdata"
+    done = folder / "extracted"
+    if not done.exists() or done.stat().st_mtime < max(tool.stat().st_mtime, counts.stat().st_mtime):
         # By size, since the names are random.
-        modules = sorted((program.folder / "modules").glob("*.bc"), key=lambda path: path.stat().st_size)
-        records.write_bytes(subprocess.run([tool, "-disable-vp", program.folder / "counts.profdata", *modules],
-                                           check=True, stdout=subprocess.PIPE).stdout)
-    return records
+        modules = sorted((folder / "modules").glob("*.bc"), key=lambda path: path.stat().st_size)
+        process.run([tool, "-disable-vp", folder, counts, *modules])
+        done.touch()
+    return folder
 
 
 def collect(program: Program, plugin: Path) -> None:
@@ -101,7 +101,7 @@ def collect(program: Program, plugin: Path) -> None:
 
 def collect_all(programs: list[Program], plugin: Path) -> None:
     debian.install("autoconf", "automake", "autopoint", "bison", "cmake", "flex", "gcc", "g++", "libclang-rt-22-dev",
-                   "libgdbm-dev", "libncurses-dev", "libtool", "libwhereami-dev", "libx11-dev", "libxt-dev", "make",
+                   "libncurses-dev", "libtool", "libwhereami-dev", "libx11-dev", "libxt-dev", "make",
                    "zlib1g-dev")
     failed = []
     for program in programs:

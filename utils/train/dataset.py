@@ -19,18 +19,37 @@ class Feature:
     evidence: int
 
 
-def _features() -> list[Feature]:
-    """In the order of hotlane::FeatureRow."""
-    found = re.findall(r"^(SITE|ARM)\((\w+), (\w+), (\w+)\)", DEFINITIONS.read_text(), re.MULTILINE)
-    return [Feature(f"{part}.{name}", kind == "Category", EVIDENCE.index(evidence))
-            for part, wanted in (("Site", "SITE"), ("Arm", "ARM"), ("Rival", "ARM"))
-            for macro, name, kind, evidence in found if macro == wanted]
+def _features(macro: str, part: str) -> list[Feature]:
+    found = re.findall(rf"^{macro}\((\w+), (\w+), (\w+)\)", DEFINITIONS.read_text(), re.MULTILINE)
+    return [Feature(f"{part}.{name}", kind == "Category", EVIDENCE.index(evidence)) for name, kind, evidence in found]
 
 
 EVIDENCE = re.findall(r"^EVIDENCE\((\w+),", DEFINITIONS.read_text(), re.MULTILINE)
-FEATURES = _features()
-RECORD = np.dtype([("count", "u4"), ("stock", "u4"), ("estimate", "u4"), ("function", "u4"), ("first", "?"),
-                   ("hinted", "?"), ("switch", "?"), ("counted", "?"), ("row", "u1", len(FEATURES))], align=True)
+# In the order of hotlane::FeatureRow.
+FEATURES = _features("SITE", "Site") + _features("ARM", "Arm") + _features("ARM", "Rival")
+FUNCTION_FEATURES = _features("FUNCTION", "Function")
+ARM = np.dtype([("count", "u4"), ("stock", "u4"), ("estimate", "u4"), ("first", "?"), ("hinted", "?"),
+                ("switch", "?"), ("counted", "?"), ("views", "u1"), ("row", "u1", len(FEATURES))], align=True)
+FUNCTION = np.dtype([("count", "u4"), ("size", "u4"), ("estimate", "u4"), ("row", "u1", len(FUNCTION_FEATURES))],
+                    align=True)
+
+
+def load_functions(folder: Path) -> Array:
+    return np.fromfile(folder / "functions", FUNCTION)
+
+
+def is_hot(functions: Array) -> Array:
+    """As hotlane::chanceOfBeingHot defines it, for one program's functions."""
+    order = np.argsort(-(functions["count"] / functions["size"]), kind="stable")
+    counts = functions["count"][order].astype(float)
+    return (np.cumsum(counts) - counts < 0.99 * counts.sum())[np.argsort(order)]
+
+
+def coverage(functions: Array, heat: Array, share_of_code: float) -> float:
+    """The share of one program's executed branches in the code that `heat` ranks first."""
+    ranked = functions[np.argsort(-heat, kind="stable")]
+    code, runs = (np.append(0, np.cumsum(ranked[field])) / ranked[field].sum() for field in ("size", "count"))
+    return float(np.interp(share_of_code, code, runs))
 
 
 class Arms:
@@ -47,13 +66,17 @@ class Arms:
         self.stock = records["stock"] / 2.0**31
         self.estimate = records["estimate"] / 2.0**31
 
+    def seen_from(self, viewpoint: int) -> Array:
+        """Picks one arm of each two-way branch."""
+        return self.records["views"] & (1 << viewpoint) != 0
+
     def flag(self, name: str) -> Array:
         """One for each branch."""
         return self.records[name][self.starts]
 
     @staticmethod
-    def load(paths: list[Path]) -> Arms:
-        parts = [np.fromfile(path, RECORD) for path in paths]
+    def load(folders: list[Path]) -> Arms:
+        parts = [np.fromfile(folder / "arms", ARM) for folder in folders]
         return Arms(np.concatenate(parts), np.repeat(np.arange(len(parts)), [len(part) for part in parts]))
 
     def select(self, branches: Array) -> Arms:

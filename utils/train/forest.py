@@ -1,34 +1,31 @@
 """Fits the trees with LightGBM, and writes them as the tables of hotlane::Forest."""
 from __future__ import annotations
 
-import dataclasses
+
 import math
 from typing import Any
 
 import lightgbm
 import numpy as np
 
-from .dataset import FEATURES, Arms, Array, Feature
+from .dataset import FEATURES, FUNCTION_FEATURES, Arms, Array, Feature, is_hot
 
 DEPTH = 6
 SCORE_OF_ONE_BIT = 256
 FROM_SOURCE = [index for index, feature in enumerate(FEATURES)
                if ".Source" in feature.name or feature.name.endswith(".NextWord")]
+VIEWPOINTS = 3
 
-
-@dataclasses.dataclass(frozen=True)
-class Recipe:
-    """Chosen by `utils/train/train validate`."""
-    trees: int = 240
-    # A branch weighs its share of its program's runs to this power: hot branches matter, but there are few of them.
-    emphasis: float = 0.4
-    # Lighter branches are sampled, down to about this many for each program.
-    branches: int = 800
-    # The share of branches shown without their source's shape, as llc sees them.
-    shapeless: float = 0.1
-    parameters: dict[str, Any] = dataclasses.field(default_factory=lambda: dict(
-        learning_rate=0.08, num_leaves=48, min_data_in_leaf=30, lambda_l2=30, feature_fraction=0.25,
-        cat_smooth=20, cat_l2=20, min_data_per_group=50, max_cat_to_onehot=2))
+# These were chosen with `utils/train/train validate`.
+BRANCH_TREES, SWITCH_TREES, HEAT_TREES = 128, 96, 64
+# A branch weighs its runs to this power: hot branches matter most, but there are few of them.
+EMPHASIS = 0.5
+# Lighter branches are sampled, down to about this many for each program.
+BRANCHES, SWITCHES = 1000, 100
+# The share of branches shown without their source's shape, as llc sees them.
+SHAPELESS = 0.1
+PARAMETERS = dict(learning_rate=0.13, num_leaves=64, min_data_in_leaf=8, lambda_l2=10, feature_fraction=0.14,
+                  cat_smooth=10, cat_l2=5, min_data_per_group=10, max_cat_to_onehot=2, max_cat_threshold=10)
 
 
 def boost(rows: Array, features: list[Feature], trees: int, parameters: dict[str, Any], **data: Array) -> Any:
@@ -39,39 +36,64 @@ def boost(rows: Array, features: list[Feature], trees: int, parameters: dict[str
                           lightgbm.Dataset(rows.astype(np.float32), categorical_feature=categories, **data), trees)
 
 
-def sample(arms: Arms, recipe: Recipe) -> tuple[Arms, Array]:
+def sample(arms: Arms, branches: int) -> tuple[Arms, Array]:
     """The branches to learn from, and a weight for each of their arms."""
     draw = np.random.default_rng(1)
     arms = arms.select(~arms.flag("hinted") & ~arms.flag("counted"))
     program = arms.program[arms.starts]
-    weight = arms.total ** recipe.emphasis
+    weight = arms.total ** EMPHASIS
     # A program with few branches has less to teach.
     spread = np.bincount(program, weight) ** 2 / np.maximum(np.bincount(program, weight ** 2), 1)
-    weight *= (recipe.branches * np.sqrt(spread / spread.mean()))[program] / np.bincount(program, weight)[program]
+    weight *= (branches * np.sqrt(spread / spread.mean()))[program] / np.bincount(program, weight)[program]
     kept = draw.random(len(weight)) < weight
     arms, weight = arms.select(kept), np.maximum(weight[kept], 1)
-    arms.rows[np.ix_((draw.random(len(weight)) < recipe.shapeless)[arms.branch], FROM_SOURCE)] = 0
+    arms.rows[np.ix_((draw.random(len(weight)) < SHAPELESS)[arms.branch], FROM_SOURCE)] = 0
     return arms, weight[arms.branch] / weight.mean()
 
 
-def fit(arms: Arms, recipe: Recipe) -> Any:
-    """Minimizes the cross-entropy of a softmax over each branch's arms."""
-    arms, weight = sample(arms, recipe)
+def fit_branches(arms: Arms) -> list[Any]:
+    """One model for each viewpoint, of the odds of the arm that it looks from."""
+    arms, weight = sample(arms.select(~arms.flag("switch")), BRANCHES)
+    return [boost(arms.rows[seen], FEATURES, BRANCH_TREES, PARAMETERS | {"objective": "cross_entropy"},
+                  label=arms.truth[seen], weight=weight[seen]) for seen in map(arms.seen_from, range(VIEWPOINTS))]
+
+
+def fit_switches(arms: Arms) -> Any:
+    """Minimizes the cross-entropy of a softmax over each switch's arms."""
+    arms, weight = sample(arms.select(arms.flag("switch")), SWITCHES)
 
     def objective(scores: Array, _: object) -> tuple[Array, Array]:
         probability = arms.softmax(scores)
         return weight * (probability - arms.truth), weight * np.maximum(2 * probability * (1 - probability), 0.002)
 
-    return boost(arms.rows, FEATURES, recipe.trees, recipe.parameters | {"objective": objective}, label=arms.truth)
+    return boost(arms.rows, FEATURES, SWITCH_TREES, PARAMETERS | {"objective": objective, "num_leaves": 24},
+                 label=arms.truth)
 
 
-def predict(model: Any, arms: Arms) -> Array:
+def raw_scores(model: Any, rows: Array) -> Array:
+    return model.predict(rows.astype(np.float32), raw_score=True, num_threads=1)
+
+
+def predict(branch_models: list[Any], switch_model: Any, arms: Arms) -> Array:
     """As the plugin would: hints and known trip counts stand."""
-    guess = arms.softmax(model.predict(arms.rows.astype(np.float32), raw_score=True, num_threads=1))
-    return np.where(arms.records["hinted"] | arms.records["counted"], arms.estimate, guess)
+    scores, switch = np.zeros(len(arms.rows)), arms.records["switch"]
+    scores[switch] = raw_scores(switch_model, arms.rows[switch])
+    for view, model in enumerate(branch_models):
+        seen = arms.seen_from(view) & ~switch
+        scores[seen] += raw_scores(model, arms.rows[seen]) / VIEWPOINTS
+    return np.where(arms.records["hinted"] | arms.records["counted"], arms.estimate, arms.softmax(scores))
 
 
-def _tree(root: dict[str, Any], features: list[Feature]) -> str:
+def fit_heat(programs: list[Array]) -> Any:
+    """Learns from each program's functions which of them are hot."""
+    weights = [np.sqrt(functions["size"]) / np.sqrt(np.sqrt(functions["size"]).sum()) for functions in programs]
+    parameters = dict(objective="binary", learning_rate=0.08, num_leaves=24, min_data_in_leaf=60, lambda_l2=10,
+                      feature_fraction=0.3, cat_smooth=30)
+    return boost(np.concatenate(programs)["row"], FUNCTION_FEATURES, HEAT_TREES, parameters,
+                 weight=np.concatenate(weights), label=np.concatenate([is_hot(functions) for functions in programs]))
+
+
+def _tree(root: dict[str, Any], features: list[Feature], scale: float) -> str:
     leaves = 1 << DEPTH
     sets, tested, values = [0] * leaves, [0] * leaves, [0] * leaves
 
@@ -83,7 +105,7 @@ def _tree(root: dict[str, Any], features: list[Feature]) -> str:
             # An empty set sends every row left, so an early leaf belongs at the bottom of the left edge.
             while at < leaves:
                 at *= 2
-            score = max(-2048, min(round(value_of(node) / math.log(2) * SCORE_OF_ONE_BIT), 2047))
+            score = max(-2048, min(round(value_of(node) * scale), 2047))
             values[at - leaves] = 16 * score + max(moves, key=lambda move: move[0] * score, default=(0, 0))[1]
             return
         left = (map(int, node["threshold"].split("||")) if node["decision_type"] == "=="
@@ -94,10 +116,13 @@ def _tree(root: dict[str, Any], features: list[Feature]) -> str:
             place(child, 2 * at + side, [*moves, (value_of(child) - value_of(node), features[tested[at]].evidence)])
 
     place(root, 1, [])
-    parts = (hex(bits) if bits else "0" for bits in sets), map(str, tested), map(str, values)
+    parts = (min(hex(bits), str(bits), key=len) for bits in sets), map(str, tested), map(str, values)
     return "{" + ",".join("{" + ",".join(part) + "}" for part in parts) + "},\n"
 
 
-def table(model: Any, features: list[Feature]) -> str:
-    trees = [_tree(tree["tree_structure"], features) for tree in model.dump_model()["tree_info"]]
+def table(models: list[Any], features: list[Feature]) -> str:
+    """Trees whose sum is the mean of the models."""
+    scale = SCORE_OF_ONE_BIT / math.log(2) / len(models)
+    trees = [_tree(tree["tree_structure"], features, scale)
+             for model in models for tree in model.dump_model()["tree_info"]]
     return "// Generated by utils/train/train: one hotlane::Forest::Tree a line.\n" + "".join(trees)

@@ -26,6 +26,8 @@ struct FunctionRecords {
   bool Recomputed = false;
   /// What was wrong with the first record that was there but unusable.
   std::optional<RecordFault> Fault;
+  /// Set when the estimator has looked at the function: see Heat.h.
+  std::optional<llvm::BranchProbability> Heat;
 };
 
 /// Computes records for the functions of one module.
@@ -51,8 +53,7 @@ public:
 
 private:
   void recompute(llvm::Function &F, const llvm::TargetLibraryInfo &TLI,
-                 llvm::ArrayRef<bool> Sound,
-                 llvm::MutableArrayRef<BlockRecord> Blocks);
+                 llvm::ArrayRef<bool> Sound, FunctionRecords &Result);
   ModuleFacts &moduleFacts(const llvm::Function &F);
 
   FrequencyOptions Options;

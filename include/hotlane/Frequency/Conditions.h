@@ -36,11 +36,20 @@ const llvm::Value *bare(const llvm::Value *V);
 /// The kind of a relation, or 0 for no predicate.
 uint8_t relationKind(llvm::CmpInst::Predicate Predicate);
 
+/// True of just one of a relation and its inverse.
+bool isEqualOrLess(uint8_t Relation);
+
 /// How two values are related: the same, from the same field, and so on.
 uint8_t kinship(const llvm::Value *A, const llvm::Value *B);
 
 /// The part that a character plays in text.
 uint8_t characterKind(uint64_t Code);
+
+/// An integer of some width, a pointer, and so on.
+uint8_t typeKind(const llvm::Type &T);
+
+/// What computed \p V.
+uint8_t operandKind(const llvm::Value *V, const FunctionFacts &Facts);
 
 /// Part / Whole from 1 to 17, or 0 for no whole.
 uint8_t share(uint64_t Part, uint64_t Whole);

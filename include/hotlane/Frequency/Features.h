@@ -1,5 +1,5 @@
 // Describes a branch or a switch to the model, in training as in the plugin.
-// The model scores one arm at a time, from a row of three parts:
+// A model scores one arm at a time, from a row of three parts:
 //
 //   | the branch | this arm | its rival |
 //
@@ -49,6 +49,21 @@ struct FeatureRow {
   ArmFeatures Arm, Rival;
 };
 
+/// A two-way branch is judged three times, each time from the arm that one rule
+/// picks. A model that always looks from the same side, such as "equal", learns
+/// sooner, and the three err in different places.
+enum class Viewpoint {
+  /// The arm that stays in the loop, or else that of "equal" or "less".
+  Relation,
+  /// The arm that comes first in the source.
+  Order,
+  /// The arm that stays in the loop, or else that with more code of its own.
+  Size
+};
+
+constexpr Viewpoint Viewpoints[] = {Viewpoint::Relation, Viewpoint::Order,
+                                    Viewpoint::Size};
+
 struct KnownTrips {
   /// How often the test runs per entry to its loop.
   uint64_t Count;
@@ -64,6 +79,10 @@ struct BranchFeatures {
   /// Set if constants settle the count and the loop has no other way out.
   std::optional<KnownTrips> Trips;
 
+  bool IsSwitch = false;
+
+  /// Of a two-way branch.
+  unsigned armFrom(Viewpoint View) const;
   FeatureRow row(unsigned Arm) const {
     return {Site, Arms[Arm],
             Arm || Arms.size() == 2 ? Arms[!Arm] : ArmFeatures()};

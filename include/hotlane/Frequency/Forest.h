@@ -44,7 +44,7 @@ struct Forest {
   };
 
   /// \p Row holds one byte for each feature.
-  Score score(const void *Row) const;
+  void add(const void *Row, Score &Sum) const;
 
   llvm::ArrayRef<Tree> Trees;
 };

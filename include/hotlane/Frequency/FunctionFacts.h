@@ -21,9 +21,10 @@ namespace hotlane {
 
 struct Work {
   unsigned Blocks = 0, Size = 0, Calls = 0, Stores = 0, Loads = 0, Reals = 0;
-  unsigned Vectors = 0, Loops = 0;
-  /// Calls that fail or report, and calls that grow or allocate.
-  unsigned Alarms = 0, Grows = 0;
+  unsigned Vectors = 0, Loops = 0, IndirectCalls = 0, ByteLoads = 0, Bits = 0;
+  /// Calls that fail or report, that grow or allocate, that free, and that take
+  /// a literal.
+  unsigned Alarms = 0, Grows = 0, Frees = 0, Texts = 0;
 
   Work &operator+=(const Work &Other);
 };
@@ -55,7 +56,7 @@ struct BlockFacts {
 
 struct LoopFacts {
   Work Body;
-  unsigned Exits = 0, Latches = 0;
+  unsigned Exits = 0;
   const llvm::BasicBlock *Latch = nullptr;
 };
 
@@ -74,6 +75,10 @@ public:
                             const llvm::BasicBlock *To) const {
     return Passed.lookup({From, To});
   }
+
+  /// The first few stores to the place that \p Load reads, which may be null.
+  llvm::ArrayRef<const llvm::StoreInst *>
+  writers(const llvm::Instruction *Load) const;
 
   const llvm::Function &F;
   ModuleFacts &Module;
@@ -94,6 +99,8 @@ private:
   llvm::DenseMap<const llvm::BasicBlock *, unsigned> Positions;
   std::vector<BlockFacts> Blocks;
   llvm::DenseMap<const llvm::Loop *, LoopFacts> Loops;
+  llvm::DenseMap<const void *, llvm::SmallVector<const llvm::StoreInst *, 2>>
+      Writers;
   llvm::DenseMap<std::pair<const llvm::BasicBlock *, const llvm::BasicBlock *>,
                  const llvm::Value *>
       Passed;

@@ -76,9 +76,7 @@ struct BranchShape {
   uint8_t Family, Sense;
   uint8_t Predicate, Left;
   ConstantKind Right;
-  uint8_t LoopDepth, IfDepth, LoopSize;
-  uint8_t TestsBefore, TestsAfter;
-  uint8_t FunctionSize, ReturnType;
+  uint8_t IfDepth, LoopSize, TestsBefore, FunctionSize;
   ArmShape Arms[2];
 };
 
