@@ -8,6 +8,7 @@
 #include "llvm/CodeGen/MachineLoopInfo.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
 #include "llvm/CodeGen/TargetLowering.h"
+#include "llvm/IR/CFG.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/Target/TargetMachine.h"
 
@@ -139,7 +140,7 @@ private:
   Block describe(MachineBasicBlock &MBB) {
     Block B;
     B.Source = IdOf[MBB.getNumber()];
-    B.Loop = loopIndex(Loops.getLoopFor(&MBB));
+    B.Loop = loopIndex(MBB);
     B.Trusted = originOf(MBB) != Origin::Estimate;
     B.Pinned = MBB.hasAddressTaken() || MBB.isEHPad() || MBB.isEHContTarget() ||
                MBB.isInlineAsmBrIndirectTarget() || MBB.hasLabelMustBeEmitted();
@@ -171,23 +172,29 @@ private:
     return B;
   }
 
-  int loopIndex(MachineLoop *Loop) {
+  int loopIndex(const MachineBasicBlock &MBB) {
+    MachineLoop *Loop = Loops.getLoopFor(&MBB);
     if (!Loop)
       return -1;
-    auto [It, IsNew] = LoopIndex.try_emplace(Loop, Result.Graph.Loops.size());
-    if (IsNew)
-      Result.Graph.Loops.push_back(describe(*Loop));
+    std::vector<LoopTraits> &All = Result.Graph.Loops;
+    auto [It, IsNew] = LoopIndex.try_emplace(Loop, All.size());
+    if (IsNew) {
+      const TargetLowering &Lowering = *MF.getSubtarget().getTargetLowering();
+      All.emplace_back().Alignment =
+          Lowering.getPrefLoopAlignment(Loop).value();
+    }
+    // MachineLoop::getLoopID() would walk every nested loop again.
+    const BasicBlock *BB = MBB.getBasicBlock();
+    const Instruction *End = BB ? BB->getTerminator() : nullptr;
+    if (const MDNode *Properties =
+            End ? End->getMetadata(LLVMContext::MD_loop) : nullptr)
+      if (is_contained(successors(End), Loop->getHeader()->getBasicBlock()))
+        readProperties(*Properties, All[It->second]);
     return It->second;
   }
 
-  LoopTraits describe(MachineLoop &Loop) const {
-    LoopTraits Traits;
-    const TargetLowering &Lowering = *MF.getSubtarget().getTargetLowering();
-    Traits.Alignment = Lowering.getPrefLoopAlignment(&Loop).value();
-    MDNode *Properties = Loop.getLoopID();
-    if (!Properties)
-      return Traits;
-    for (const MDOperand &Operand : drop_begin(Properties->operands())) {
+  static void readProperties(const MDNode &Properties, LoopTraits &Traits) {
+    for (const MDOperand &Operand : Properties.operands()) {
       const auto *Property = dyn_cast_or_null<MDNode>(Operand);
       if (!Property || Property->getNumOperands() == 0)
         continue;
@@ -203,7 +210,6 @@ private:
         Traits.AlignmentIsRequired = true;
       }
     }
-    return Traits;
   }
 
   MachineFunction &MF;

@@ -11,7 +11,7 @@
 #include "llvm/Analysis/ProfileSummaryInfo.h"
 #include "llvm/CodeGen/MachineBlockFrequencyInfo.h"
 #include "llvm/CodeGen/MachineBranchProbabilityInfo.h"
-#include "llvm/CodeGen/MachineDominators.h"
+
 #include "llvm/CodeGen/MachineFunctionPass.h"
 #include "llvm/CodeGen/MachineLoopInfo.h"
 #include "llvm/CodeGen/MachineOptimizationRemarkEmitter.h"
@@ -37,9 +37,9 @@ public:
   explicit LayoutPass(const LayoutOptions &Options)
       : MachineFunctionPass(LayoutID), Options(Options) {}
 
-  // Loops and frequencies are computed in the pass, so that a function that is
-  // left to stock does not pay for them.
+  // Frequencies are solved in the pass, once it has lowered the cold paths.
   void getAnalysisUsage(AnalysisUsage &Usage) const override {
+    Usage.addRequired<MachineLoopInfoWrapperPass>();
     Usage.addRequired<ProfileSummaryInfoWrapperPass>();
     MachineFunctionPass::getAnalysisUsage(Usage);
   }
@@ -81,8 +81,7 @@ private:
 
   void layOut(MachineFunction &MF) {
     auto &PSI = getAnalysis<ProfileSummaryInfoWrapperPass>().getPSI();
-    MachineDominatorTree Dominators(MF);
-    MachineLoopInfo Loops(Dominators);
+    auto &Loops = getAnalysis<MachineLoopInfoWrapperPass>().getLI();
     MachineGraph Input = extractGraph(MF, Loops, *Sizer);
     for (BlockId Id : lowerColdPaths(Input.Graph))
       applyArms(*Input.Blocks[Id], Input.Graph[Id], Input.Blocks);

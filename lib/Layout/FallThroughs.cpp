@@ -19,7 +19,8 @@ public:
       : Graph(Graph), Order(Order), Model(Model),
         Position(positionsIn(Graph, Order)),
         Sources(predecessors(Graph, ArmKind::Direct)),
-        StepsLeft(StepsPerBlock * static_cast<int64_t>(Order.size())) {}
+        StepsLeft(BaseSteps +
+                  StepsPerBlock * static_cast<int64_t>(Order.size())) {}
 
   void run() {
     std::vector<Edge> Edges = edgesByFlow(Graph, Order, ArmKind::Direct);
@@ -34,14 +35,18 @@ public:
   }
 
 private:
-  static constexpr int64_t StepsPerBlock = 400;
-  /// Moving a block in the array is this much cheaper than costing a move.
+  static constexpr int64_t BaseSteps = 20000, StepsPerBlock = 60;
+  /// Moving or passing a block is this much cheaper than costing a move.
   static constexpr int64_t MovesPerStep = 8;
-  static constexpr size_t MaxSourcesTried = 8;
+  static constexpr size_t MaxSourcesTried = 8, MaxCutsTried = 24;
 
-  /// The positions after which the order is cut, ascending.
+  /// Lets the block at Source fall into the one after Before. The order is cut
+  /// after those two and after Third, the best place found so far.
   struct Move {
-    std::array<size_t, 3> Cuts = {};
+    size_t Source, Before;
+    /// What the first two endings cost now, less the new cost of the first.
+    double Slack;
+    size_t Third = 0;
     double Gain = 0;
   };
 
@@ -53,21 +58,32 @@ private:
     return Graph[Order[At]].armTo(blockAfter(Order, At));
   }
 
-  /// Considers the move that lets the block at \p Source fall into the one
-  /// after \p Before, with its third cut after \p Third.
-  void consider(size_t Source, size_t Before, size_t Third, Move &Best) {
+  void consider(size_t Third, Move &M) {
     --StepsLeft;
-    bool Between =
-        std::min(Source, Before) < Third && Third < std::max(Source, Before);
+    auto [Low, High] = std::minmax(M.Source, M.Before);
     // Any other third cut would close a stretch into a ring.
-    if (Third == Source || Third == Before || Between != (Before < Source))
+    if (Third == Low || Third == High ||
+        (Low < Third && Third < High) != (M.Before < M.Source))
       return;
-    double Old = endingCost(Source, Source) + endingCost(Before, Before) +
-                 endingCost(Third, Third);
-    double New = endingCost(Source, Before) + endingCost(Before, Third) +
-                 endingCost(Third, Source);
-    if (Old - New > std::max(Best.Gain, Old * 1e-9))
-      Best = {{Source, Before, Third}, Old - New};
+    double Old = M.Slack + endingCost(Third, Third);
+    double New = endingCost(M.Before, Third) + endingCost(Third, M.Source);
+    if (Old - New > std::max(M.Gain, Old * 1e-9)) {
+      M.Third = Third;
+      M.Gain = Old - New;
+    }
+  }
+
+  /// Considers the first cuts in a run from \p At on, and the cut that ends it.
+  void considerRun(size_t At, int Step, size_t Stop, Move &M) {
+    size_t Passed = 0;
+    for (; At < Order.size() && At != Stop; At += Step) {
+      bool Ends = !fallsThrough(At);
+      if (++Passed <= MaxCutsTried || Ends)
+        consider(At, M);
+      if (Ends)
+        break;
+    }
+    StepsLeft -= Passed / MovesPerStep;
   }
 
   bool tryToJoin(BlockId From, BlockId To) {
@@ -75,37 +91,31 @@ private:
       return false;
     size_t Source = Position[From], Before = Position[To] - 1;
     // A good move helps one of its three blocks, and is found from that one.
-    if (endingCost(Source, Before) >= endingCost(Source, Source))
+    double Saved = endingCost(Source, Source) - endingCost(Source, Before);
+    if (Saved <= 0)
       return false;
 
     // The third cut can give a new partner to either block left without one,
-    Move Best;
+    Move Best = {Source, Before, Saved + endingCost(Before, Before)};
     for (const Arm &A : Graph[Order[Before]].Direct)
       if (A.To != EntryBlock)
-        consider(Source, Before, Position[A.To] - 1, Best);
+        consider(Position[A.To] - 1, Best);
     if (BlockId Orphan = blockAfter(Order, Source); Orphan != NoBlock)
       for (BlockId Id : ArrayRef(Sources[Orphan]).take_front(MaxSourcesTried))
-        consider(Source, Before, Position[Id], Best);
-    // or lie anywhere up to the end of the runs that are being joined.
-    for (size_t At = Before + 1; At != Source; ++At) {
-      consider(Source, Before, At, Best);
-      if (!fallsThrough(At))
-        break;
-    }
-    for (size_t At = Source; At-- > 0 && At != Before;) {
-      consider(Source, Before, At, Best);
-      if (!fallsThrough(At))
-        break;
-    }
+        consider(Position[Id], Best);
+    // or lie in the runs that are being joined.
+    considerRun(Before + 1, 1, Source, Best);
+    considerRun(Source - 1, -1, Before, Best);
 
     if (Best.Gain > 0)
       apply(Best);
     return Best.Gain > 0;
   }
 
-  void apply(Move Chosen) {
-    std::sort(Chosen.Cuts.begin(), Chosen.Cuts.end());
-    auto [First, Middle, Last] = Chosen.Cuts;
+  void apply(const Move &Chosen) {
+    std::array Cuts = {Chosen.Source, Chosen.Before, Chosen.Third};
+    std::sort(Cuts.begin(), Cuts.end());
+    auto [First, Middle, Last] = Cuts;
     auto After = Order.begin() + 1;
     std::rotate(After + First, After + Middle, After + Last);
     for (size_t At = First + 1; At <= Last; ++At)

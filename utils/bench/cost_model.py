@@ -37,8 +37,9 @@ class Chain:
         order = random.Random(1).sample(range(length), length) if self.shuffled else range(length)
         blocks = "".join(f"{self.before.format(i)}\n.L{i}:\n{_work(i)}{self.ending.format(f'.L{i + 1}')}\n"
                          for i in order)
-        return (f".globl main\nmain:\nxor %eax, %eax\nmov ${BLOCKS_RUN // length}, %ecx\njmp .L0\n.p2align 6\n.Lfirst:\n"
-                f'{blocks}.L{length}:\ndec %ecx\njnz .L0\nret\n.section .note.GNU-stack, ""\n')
+        return (f".globl main\nmain:\nxor %eax, %eax\nmov ${BLOCKS_RUN // length}, %ecx\njmp .L0\n"
+                f".p2align 6\n.Lfirst:\n{blocks}.L{length}:\ndec %ecx\njnz .L0\nret\n"
+                '.section .note.GNU-stack, ""\n')
 
 
 FALLS, TAKEN = Chain("jnz {0}"), Chain()
