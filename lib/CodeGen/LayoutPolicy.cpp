@@ -1,12 +1,14 @@
 // Sets the price of a byte, the limits on copying and the style of alignment.
 
 #include "hotlane/CodeGen/LayoutPolicy.h"
+#include "hotlane/Frequency/Heat.h"
 #include "llvm/Analysis/ProfileSummaryInfo.h"
 #include "llvm/CodeGen/MachineFunction.h"
 #include "llvm/CodeGen/TargetLowering.h"
 #include "llvm/CodeGen/TargetSubtargetInfo.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Target/TargetMachine.h"
+#include <cmath>
 
 using namespace llvm;
 using namespace hotlane;
@@ -41,10 +43,22 @@ static void spendByProfile(uint64_t Entries, const ProfileSummary &Summary,
     Options.Alignment = AlignmentStyle::BySizeWithEntry;
 }
 
-/// An estimate cannot tell a hot function from one that never runs.
-static void spendByEstimate(unsigned Bytes, PlanOptions &Options) {
-  Options.Model.PerByte = 0.01;
-  Options.Copies = {Bytes / 16 + 192, 64, 64, 8, 0.02};
+/// Without a profile, a byte is cheaper in a function that is likelier to be
+/// hot. Its loops count for less than they seem: the more one call does, the
+/// fewer calls there tend to be.
+static void spendByEstimate(const Function &F, const FlowGraph &Graph,
+                            PlanOptions &Options) {
+  double Chance = 0.36;
+  if (std::optional<BranchProbability> Guess = chanceOfBeingHot(F))
+    Chance = std::max(0.09, Guess->scale(1000) / 1000.0);
+  double Runs = 0;
+  for (const Block &B : Graph.Blocks)
+    Runs += B.Frequency;
+  double Price = 0.01 * std::sqrt(Runs / Graph.size()) / Chance;
+  // A wrong guess must not leave a hot function ordered for size.
+  Options.Model.PerByte = std::min(0.75 * Price, 0.06);
+  Options.Copies = {static_cast<unsigned>(bodyBytes(Graph) * Chance / 8) + 128,
+                    64, 64, 5, Price};
 }
 
 static AlignmentStyle alignmentStyle(const MachineFunction &MF,
@@ -81,7 +95,7 @@ PlanOptions hotlane::policyFor(const MachineFunction &MF,
     spendByProfile(F.getEntryCount()->getCount(), *Summary, bodyBytes(Graph),
                    Options);
   } else {
-    spendByEstimate(bodyBytes(Graph), Options);
+    spendByEstimate(F, Graph, Options);
   }
   return Options;
 }

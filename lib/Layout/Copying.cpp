@@ -23,8 +23,8 @@ struct Candidate {
   SmallVector<BlockId, 4> Path;
   /// The block that the last copy falls into, if any.
   BlockId Follower = NoBlock;
-  unsigned Bytes = 0;
-  double GainPerByte = 0;
+
+  double Bytes = 0, GainPerByte = 0;
 };
 
 class Copier {
@@ -146,8 +146,7 @@ private:
       BlockId Follower = followerOf(B, From);
       Bytes += B.Size;
       unsigned Total = Bytes + Model.endingBytes(B, Follower);
-      if (Total > std::min(Limits.PathBytes, BytesLeft) ||
-          (Id == From && !mayUnroll(B, Total)))
+      if (Total > Limits.PathBytes || (Id == From && !mayUnroll(B, Total)))
         break;
       if (Id == From)
         ReachesSource = Reach;
@@ -157,10 +156,11 @@ private:
       double Gain =
           (Source.Frequency - Flow * ReachesSource) * SourceSaves +
           Flow * (Saves + Reach * (Before - Model.endingRate(B, Follower)));
-      if (B.Direct.empty() && !B.Fixed.empty() && B.Loop >= 0)
-        Gain *= Limits.DispatchWeight;
-      unsigned Added = std::max(1, static_cast<int>(Total) - BytesSaved);
-      if (Gain / Added > std::max(Best.GainPerByte, Limits.MinGainPerByte))
+      double Added = std::max(1, static_cast<int>(Total) - BytesSaved);
+      if (B.dispatches() && B.Loop >= 0)
+        Added /= Limits.DispatchDiscount;
+      if (Added <= BytesLeft &&
+          Gain / Added > std::max(Best.GainPerByte, Limits.MinGainPerByte))
         Best = {
             From, {Path.begin(), Path.end()}, Follower, Added, Gain / Added};
 
@@ -190,7 +190,7 @@ private:
     }
     if (C.Follower != NoBlock)
       link(Graph.size() - 1, C.Follower);
-    BytesLeft -= std::min(BytesLeft, C.Bytes);
+    BytesLeft -= C.Bytes;
 
     offer(C.From);
     for (BlockId Id = First; Id < Graph.size(); ++Id)
@@ -209,7 +209,7 @@ private:
   FlowGraph &Graph;
   const CostModel &Model;
   const CopyLimits &Limits;
-  unsigned BytesLeft;
+  double BytesLeft;
   /// Each copy of a jump table's jump repeats all of its arms, which every
   /// later pass has to walk.
   size_t ArmsLeft = 1 << 15;

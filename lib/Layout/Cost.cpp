@@ -143,8 +143,7 @@ std::vector<bool> hotlane::erraticLoops(const FlowGraph &Graph) {
     Sum.Branches += B.Frequency * (B.Direct.size() == 2);
     // An estimate near one half means ignorance, not a coin.
     Sum.Doubt += B.Frequency * B.doubt() * B.Trusted;
-    Sum.Anchors +=
-        B.Frequency * (B.Calls || (B.Direct.empty() && !B.Fixed.empty()));
+    Sum.Anchors += B.Frequency * (B.Calls || B.dispatches());
   }
   std::vector<bool> Erratic;
   for (const Flows &Sum : Loops)

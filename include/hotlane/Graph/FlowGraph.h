@@ -80,6 +80,7 @@ struct Block {
                : 0;
   }
 
+  bool dispatches() const { return Direct.empty() && !Fixed.empty(); }
   bool isCold() const { return KnownCold || Frequency < 0.002; }
 };
 

@@ -15,8 +15,9 @@ struct CopyLimits {
   unsigned PathBytes = 0;
   /// A loop is copied onto itself only while it stays within this many bytes.
   unsigned LoopBytes = 0;
-  /// How many times its gain counts for a copy of a loop's indirect jump.
-  double DispatchWeight = 1;
+  /// The bytes of a path that ends in a loop's indirect jump are divided by
+  /// this.
+  double DispatchDiscount = 1;
   /// The least that a copy must save for each byte that it adds.
   double MinGainPerByte = 0;
 };
