@@ -48,7 +48,7 @@ static void spendByProfile(uint64_t Entries, const ProfileSummary &Summary,
 /// fewer calls there tend to be.
 static void spendByEstimate(const Function &F, const FlowGraph &Graph,
                             PlanOptions &Options) {
-  double Chance = 0.36;
+  double Chance = 0.2;
   if (std::optional<BranchProbability> Guess = chanceOfBeingHot(F))
     Chance = std::max(0.09, Guess->scale(1000) / 1000.0);
   double Runs = 0;
