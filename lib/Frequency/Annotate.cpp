@@ -156,16 +156,8 @@ bool Annotator::annotate(Function &F, const TargetLibraryInfo &TLI) {
 static bool needsWeights(const Instruction &End,
                          ArrayRef<BranchProbability> Arms) {
   // On an invoke, !prof may hold a value profile.
-  if (Arms.size() < 2 || !isa<BranchInst, SwitchInst, IndirectBrInst>(End))
-    return false;
-  SmallVector<uint32_t> Weights;
-  if (!hasValidBranchWeightMD(End) || !extractBranchWeights(End, Weights))
-    return true;
-  uint64_t Sum = sum_of(Weights, uint64_t(0));
-  auto Spread = [&](uint32_t Weight) {
-    return BranchProbability::getBranchProbability(Weight, Sum);
-  };
-  return Sum != 0 && !sameArms(Arms, map_to_vector(Weights, Spread));
+  return Arms.size() > 1 && isa<BranchInst, SwitchInst, IndirectBrInst>(End) &&
+         !weightsSay(End, Arms);
 }
 
 void Annotator::publish(Function &F, const TargetLibraryInfo &TLI) {
@@ -178,14 +170,15 @@ void Annotator::publish(Function &F, const TargetLibraryInfo &TLI) {
   for (auto [BB, Record] : zip_equal(F, Records.Blocks)) {
     Instruction &End = *BB.getTerminator();
     bool Weigh = needsWeights(End, Record.Arms);
+    // The fingerprint covers the weights that are being replaced.
+    bool Outdates = Weigh && hasValidBranchWeightMD(End);
     if (Weigh) {
       auto Weights = map_to_vector(Record.Arms, [](BranchProbability Arm) {
         return Arm.getNumerator();
       });
       setBranchWeights(End, Weights, hasBranchWeightOrigin(End));
     }
-    // The fingerprint covers the weights.
-    if (Weigh || Records.Recomputed)
+    if (Outdates || Records.Recomputed)
       Store.write(BB, Record);
   }
 }

@@ -1,6 +1,8 @@
 // Encodes, decodes and validates `hotlane.freq` records.
 
 #include "hotlane/Frequency/Metadata.h"
+#include "llvm/ADT/SmallString.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/Function.h"
 #include "llvm/IR/Instructions.h"
@@ -14,14 +16,7 @@ namespace {
 
 constexpr StringLiteral KindName = "hotlane.freq";
 constexpr uint64_t Version = 1;
-enum Field {
-  VersionAt,
-  FingerprintAt,
-  OriginAt,
-  ReasonAt,
-  FrequencyAt,
-  ArmsAt
-};
+enum Field { VersionAt, OriginAt, ReasonAt, FiguresAt };
 
 /// FNV-1a over words. Stored bitcode holds the result, so it cannot depend on
 /// LLVM's hashes, which change from run to run and release to release.
@@ -74,15 +69,24 @@ bool hotlane::sameArms(ArrayRef<BranchProbability> A,
                     });
 }
 
-static std::optional<uint64_t> numberAt(const MDNode &Node, unsigned At,
-                                        unsigned Bits) {
-  if (At >= Node.getNumOperands())
-    return std::nullopt;
-  const auto *Number =
-      mdconst::dyn_extract_or_null<ConstantInt>(Node.getOperand(At));
-  if (!Number || !Number->getType()->isIntegerTy(Bits))
-    return std::nullopt;
-  return Number->getZExtValue();
+bool hotlane::weightsSay(const Instruction &End,
+                         ArrayRef<BranchProbability> Arms) {
+  SmallVector<uint32_t> Weights;
+  if (!hasValidBranchWeightMD(End) || !extractBranchWeights(End, Weights))
+    return false;
+  uint64_t Sum = sum_of(Weights, uint64_t(0));
+  auto Spread = [&](uint32_t Weight) {
+    return BranchProbability::getBranchProbability(Weight, Sum);
+  };
+  return Sum == 0 || sameArms(Arms, map_to_vector(Weights, Spread));
+}
+
+static std::optional<uint64_t> versionIn(const MDNode &Node) {
+  if (Node.getNumOperands() > VersionAt)
+    if (const auto *Number = mdconst::dyn_extract_or_null<ConstantInt>(
+            Node.getOperand(VersionAt)))
+      return Number->getLimitedValue();
+  return std::nullopt;
 }
 
 static const MDString *textAt(const MDNode &Node, unsigned At) {
@@ -99,21 +103,29 @@ static std::optional<Origin> originIn(const MDNode &Node) {
   return std::nullopt;
 }
 
-static bool readArms(const MDNode &Node, BlockRecord &Record) {
-  SmallVector<uint64_t, 2> Weights;
-  uint64_t Sum = 0;
-  for (unsigned At = ArmsAt; At < Node.getNumOperands(); ++At) {
-    std::optional<uint64_t> Weight = numberAt(Node, At, 32);
-    if (!Weight)
+static bool readFigures(StringRef Text, uint64_t &Print, BlockRecord &Record) {
+  if (Text.consumeInteger(16, Print) || !Text.consume_front(" ") ||
+      Text.consumeInteger(10, Record.Frequency))
+    return false;
+  SmallVector<uint32_t, 2> Weights;
+  while (!Text.empty())
+    if (!Text.consume_front(" ") ||
+        Text.consumeInteger(10, Weights.emplace_back()))
       return false;
-    Weights.push_back(*Weight);
-    Sum += *Weight;
-  }
+  uint64_t Sum = sum_of(Weights, uint64_t(0));
   if (!Weights.empty() && Sum == 0)
     return false;
-  for (uint64_t Weight : Weights)
+  for (uint32_t Weight : Weights)
     Record.Arms.push_back(BranchProbability::getBranchProbability(Weight, Sum));
   return true;
+}
+
+/// Rounds to three digits, so that blocks with no branch share their records.
+static uint64_t rounded(uint64_t Number) {
+  uint64_t Unit = 1;
+  while (Number / Unit >= 1000)
+    Unit *= 10;
+  return divideNearest(Number, Unit) * Unit;
 }
 
 RecordStore::RecordStore(const Function &F)
@@ -122,7 +134,8 @@ RecordStore::RecordStore(const Function &F)
     Position.try_emplace(&BB, Position.size());
 }
 
-uint64_t RecordStore::fingerprint(const BasicBlock &BB) const {
+uint64_t RecordStore::fingerprint(const BasicBlock &BB,
+                                  bool WithWeights) const {
   const Instruction &End = *BB.getTerminator();
   if (End.getNumSuccessors() < 2)
     return 0;
@@ -142,7 +155,8 @@ uint64_t RecordStore::fingerprint(const BasicBlock &BB) const {
              Position.lookup(End.getSuccessor(Arm)));
   // A profile that is loaded later must outdate the record.
   SmallVector<uint32_t> Weights;
-  if (hasValidBranchWeightMD(End) && extractBranchWeights(End, Weights))
+  if (WithWeights && hasValidBranchWeightMD(End) &&
+      extractBranchWeights(End, Weights))
     for (uint32_t Weight : Weights)
       Hash.add(Weight);
   return Hash.Value;
@@ -154,40 +168,43 @@ RecordStore::read(const BasicBlock &BB) const {
   const MDNode *Node = End.getMetadata(Kind);
   if (!Node)
     return RecordFault::Missing;
-  std::optional<uint64_t> Written = numberAt(*Node, VersionAt, 32);
+  std::optional<uint64_t> Written = versionIn(*Node);
   if (!Written)
     return RecordFault::Malformed;
   if (*Written != Version)
     return RecordFault::UnknownVersion;
 
   BlockRecord Record;
-  std::optional<uint64_t> Print = numberAt(*Node, FingerprintAt, 64);
-  std::optional<uint64_t> Frequency = numberAt(*Node, FrequencyAt, 64);
+  uint64_t Print = 0;
   std::optional<Origin> From = originIn(*Node);
-  const MDString *Reason = textAt(*Node, ReasonAt);
-  if (!Print || !Frequency || !From || !Reason || !readArms(*Node, Record))
+  const MDString *Reason = textAt(*Node, ReasonAt),
+                 *Figures = textAt(*Node, FiguresAt);
+  if (!From || !Reason || !Figures ||
+      !readFigures(Figures->getString(), Print, Record))
     return RecordFault::Malformed;
-  if (Record.Arms.size() != End.getNumSuccessors() || *Print != fingerprint(BB))
+  // Weights that only repeat the record, as published ones do, leave it valid.
+  if (Record.Arms.size() != End.getNumSuccessors() ||
+      (Print != fingerprint(BB, true) &&
+       (Print != fingerprint(BB, false) || !weightsSay(End, Record.Arms))))
     return RecordFault::OutOfDate;
   Record.From = *From;
   Record.Reason = Reason->getString();
-  Record.Frequency = *Frequency;
   return Record;
 }
 
 void RecordStore::write(BasicBlock &BB, const BlockRecord &Record) const {
   LLVMContext &Context = BB.getContext();
-  auto Number = [&](unsigned Bits, uint64_t Value) {
-    return ConstantAsMetadata::get(
-        ConstantInt::get(IntegerType::get(Context, Bits), Value));
-  };
-  SmallVector<Metadata *, 8> Fields = {
-      Number(32, Version), Number(64, fingerprint(BB)),
-      MDString::get(Context, originName(Record.From)),
-      MDString::get(Context, Record.Reason), Number(64, Record.Frequency)};
-  // Halved, so that certainty does not print as a negative number.
+  // As text, because each distinct constant costs LLVM some 300 bytes.
+  SmallString<64> Figures;
+  raw_svector_ostream OS(Figures);
+  OS.write_hex(fingerprint(BB, true)) << ' ' << rounded(Record.Frequency);
   for (BranchProbability Arm : Record.Arms)
-    Fields.push_back(Number(32, (Arm.getNumerator() + 1) / 2));
+    OS << ' ' << Arm.getNumerator();
+  Metadata *Fields[] = {ConstantAsMetadata::get(ConstantInt::get(
+                            Type::getInt32Ty(Context), Version)),
+                        MDString::get(Context, originName(Record.From)),
+                        MDString::get(Context, Record.Reason),
+                        MDString::get(Context, Figures)};
   BB.getTerminator()->setMetadata(Kind, MDNode::get(Context, Fields));
 }
 

@@ -4,7 +4,7 @@
 ; RUN: grep -c -e '-> %%yes 75.00' %t | FileCheck %s --check-prefix=ALL
 ; RUN: %llc -mtriple=x86_64 -pass-remarks-analysis=hotlane-freq %s -o /dev/null 2>&1 | FileCheck %s
 ; RUN: %llc -mtriple=x86_64 %s -o /dev/null 2>&1 | count 0
-; ALL: 7
+; ALL: 8
 
 ; CHECK: remark: {{.*}} of empty: its metadata is malformed
 define void @empty(i1 %c) {
@@ -26,7 +26,16 @@ no:
 
 ; CHECK: remark: {{.*}} of no_weight: its metadata is malformed
 define void @no_weight(i1 %c) {
-  br i1 %c, label %yes, label %no, !prof !0, !hotlane.freq !{i32 1, i64 0, !"hint", !"", i64 1, i32 0, i32 0}
+  br i1 %c, label %yes, label %no, !prof !0, !hotlane.freq !{i32 1, !"hint", !"", !"0 1 0 0"}
+yes:
+  ret void
+no:
+  ret void
+}
+
+; CHECK: remark: {{.*}} of bad_number: its metadata is malformed
+define void @bad_number(i1 %c) {
+  br i1 %c, label %yes, label %no, !prof !0, !hotlane.freq !{i32 1, !"hint", !"", !"0 1 99999999999 -1"}
 yes:
   ret void
 no:
@@ -35,7 +44,7 @@ no:
 
 ; CHECK: remark: {{.*}} of unknown_origin: its metadata is malformed
 define void @unknown_origin(i1 %c) {
-  br i1 %c, label %yes, label %no, !prof !0, !hotlane.freq !{i32 1, i64 0, !"oracle", !"", i64 1, i32 1, i32 1}
+  br i1 %c, label %yes, label %no, !prof !0, !hotlane.freq !{i32 1, !"oracle", !"", !"0 1 1 1"}
 yes:
   ret void
 no:
@@ -53,7 +62,7 @@ no:
 
 ; CHECK: remark: {{.*}} of too_many_arms: its metadata is out of date
 define void @too_many_arms(i1 %c) {
-  br i1 %c, label %yes, label %no, !prof !0, !hotlane.freq !{i32 1, i64 0, !"hint", !"", i64 1, i32 1, i32 1, i32 1}
+  br i1 %c, label %yes, label %no, !prof !0, !hotlane.freq !{i32 1, !"hint", !"", !"0 1 1 1 1"}
 yes:
   ret void
 no:
@@ -62,7 +71,7 @@ no:
 
 ; CHECK: remark: {{.*}} of other_branch: its metadata is out of date
 define void @other_branch(i1 %c) {
-  br i1 %c, label %yes, label %no, !prof !0, !hotlane.freq !{i32 1, i64 5, !"hint", !"", i64 1, i32 1, i32 9}
+  br i1 %c, label %yes, label %no, !prof !0, !hotlane.freq !{i32 1, !"hint", !"", !"5 1 1 9"}
 yes:
   ret void
 no:

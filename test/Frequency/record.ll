@@ -7,7 +7,7 @@
 ; RUN: %opt -passes=hotlane-freq -pass-remarks-analysis=hotlane-freq -disable-output %t.bc 2>&1 | not grep recomputed
 
 ; IR: br i1 %c, label %yes, label %no, !prof !{{[0-9]+}}, !hotlane.freq ![[RECORD:[0-9]+]]
-; IR: ![[RECORD]] = !{i32 1, i64 {{-?[0-9]+}}, !"hint", !"", i64 1000000, i32 805306368, i32 268435456}
+; IR: ![[RECORD]] = !{i32 1, !"hint", !"", !"{{[0-9a-f]+}} 1000000 1610612736 536870912"}
 
 ; CHECK-LABEL: 'hinted'
 ; CHECK-NEXT: %entry: frequency 1, hint

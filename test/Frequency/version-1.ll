@@ -4,7 +4,7 @@
 
 ; Editing only its weights changes the layout, in the whole pipeline and when
 ; the passes run alone.
-; RUN: sed 's/i32 10, i32 90/i32 90, i32 10/' %s > %t.ll
+; RUN: sed 's/ 10 90"/ 90 10"/' %s > %t.ll
 ; RUN: %llc -mtriple=x86_64 %s -o - | FileCheck %s --check-prefix=NO
 ; RUN: %llc -mtriple=x86_64 %t.ll -o - | FileCheck %s --check-prefix=YES
 ; RUN: llc -mtriple=x86_64 -stop-after=finalize-isel %t.ll -o %t.mir
@@ -20,7 +20,7 @@ declare void @second()
 
 define void @f(i32 %x) {
   %c = icmp ult i32 %x, 7
-  br i1 %c, label %yes, label %no, !hotlane.freq !{i32 1, i64 -4567657199356706553, !"hint", !"", i64 1000000, i32 10, i32 90}
+  br i1 %c, label %yes, label %no, !hotlane.freq !{i32 1, !"hint", !"", !"c09c6bfa48968107 1000000 10 90"}
 yes:
   call void @first()
   ret void

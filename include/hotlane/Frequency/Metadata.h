@@ -2,8 +2,8 @@
 // format.
 //
 //   br i1 %c, label %a, label %b, !hotlane.freq !0
-//   !0 = !{i32 1, i64 8123.., !"hint", !"", i64 1000000, i32 2000, i32 1}
-//          version fingerprint origin reason frequency   one weight an arm
+//   !0 = !{i32 1,  !"hint", !"",    !"8a3f..       1000000    2000 1"}
+//          version  origin   reason   fingerprint  frequency  one weight an arm
 
 #ifndef HOTLANE_FREQUENCY_METADATA_H
 #define HOTLANE_FREQUENCY_METADATA_H
@@ -18,6 +18,7 @@
 namespace llvm {
 class BasicBlock;
 class Function;
+class Instruction;
 } // namespace llvm
 
 namespace hotlane {
@@ -47,6 +48,10 @@ struct BlockRecord {
 bool sameArms(llvm::ArrayRef<llvm::BranchProbability> A,
               llvm::ArrayRef<llvm::BranchProbability> B);
 
+/// Whether the terminator has branch weights that do not contradict \p Arms.
+bool weightsSay(const llvm::Instruction &End,
+                llvm::ArrayRef<llvm::BranchProbability> Arms);
+
 enum class RecordFault { Missing, Malformed, UnknownVersion, OutOfDate };
 
 llvm::StringRef faultName(RecordFault Fault);
@@ -60,7 +65,7 @@ public:
   void write(llvm::BasicBlock &BB, const BlockRecord &Record) const;
 
 private:
-  uint64_t fingerprint(const llvm::BasicBlock &BB) const;
+  uint64_t fingerprint(const llvm::BasicBlock &BB, bool WithWeights) const;
 
   unsigned Kind;
   llvm::DenseMap<const llvm::BasicBlock *, unsigned> Position;

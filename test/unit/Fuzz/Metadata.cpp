@@ -43,7 +43,7 @@ static Metadata *anyField(FuzzedDataProvider &Dice, LLVMContext &Context) {
   case 1:
     return MDNode::get(Context, {});
   case 2:
-    return MDString::get(Context, Dice.ConsumeRandomLengthString(12));
+    return MDString::get(Context, Dice.ConsumeRandomLengthString(48));
   case 3:
     return ConstantAsMetadata::get(PoisonValue::get(Type::getInt32Ty(Context)));
   case 4:
