@@ -27,6 +27,7 @@ public:
 
   bool runOnModule(Module &M) override {
     resolveLayoutChoices(M, Options.LayoutList);
+    for_each(M, rememberScope);
     if (!Options.Publish || skipModule(M))
       return true;
     Annotator Records(Options.Frequency);

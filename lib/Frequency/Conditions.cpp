@@ -476,7 +476,7 @@ static std::optional<uint64_t> tripsOf(const Term &Test, const Counter &Count,
                              *Bound, Stays);
   };
   APInt Gap = *Bound - *Start;
-  for (APInt Way :
+  for (const APInt &Way :
        {Gap.sext(Gap.getBitWidth() + 64), Gap.zext(Gap.getBitWidth() + 64)}) {
     if (!Way.isSignedIntN(50))
       continue;

@@ -67,6 +67,14 @@ static const char *unwindsByOrder(const Function &F, const Triple &Target) {
                                       : nullptr;
 }
 
+static constexpr StringLiteral Scanned = "hotlane-scanned";
+
+void hotlane::rememberScope(Function &F) {
+  F.removeFnAttr(Scanned);
+  if (!outOfScope(F))
+    F.addFnAttr(Scanned);
+}
+
 const char *hotlane::outOfScope(const Function &F) {
   if (F.isDeclaration())
     return "it has no body";
@@ -88,5 +96,7 @@ const char *hotlane::outOfScope(const Function &F) {
     return "it handles exceptions with funclets";
   if (Kind == EHPersonality::GNU_C_SjLj || Kind == EHPersonality::GNU_CXX_SjLj)
     return "it handles exceptions with setjmp";
+  if (F.hasFnAttribute(Scanned))
+    return nullptr;
   return unwindsByOrder(F, F.getParent()->getTargetTriple());
 }

@@ -13,6 +13,10 @@ namespace hotlane {
 /// Why every step leaves \p F alone, or null if Hotlane handles it.
 const char *outOfScope(const llvm::Function &F);
 
+/// Spares later calls of outOfScope a walk over the instructions. For a
+/// function that nothing more will be inlined into.
+void rememberScope(llvm::Function &F);
+
 } // namespace hotlane
 
 #endif
