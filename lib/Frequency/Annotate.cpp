@@ -43,15 +43,31 @@ static bool needsEstimate(const Instruction &End) {
   return !Entries || Entries->getCount() > 0;
 }
 
+/// For what the model does not judge: the weights, or else even odds, save that
+/// a call returns if it can.
+static SmallVector<BranchProbability, 2> plainArms(const Instruction &End) {
+  SmallVector<uint32_t> Weights(End.getNumSuccessors(), 1);
+  if (hasValidBranchWeightMD(End))
+    extractBranchWeights(End, Weights);
+  else if (const auto *Invoke = dyn_cast<InvokeInst>(&End))
+    Weights[Invoke->doesNotReturn()] = (1 << 20) - 1;
+  return armsOfWeights(Weights);
+}
+
 /// Fills in the blocks that are not \p Sound, then sums all frequencies anew.
 void Annotator::recompute(Function &F, const TargetLibraryInfo &TLI,
                           ArrayRef<bool> Sound, FunctionRecords &Result) {
   DominatorTree DT(F);
   PostDominatorTree PDT(F);
   LoopInfo LI(DT);
-  BranchProbabilityInfo BPI(F, LI, &TLI, &DT, &PDT);
+  // LLVM's heuristics are slow on large switches, and the model has no use for
+  // them.
+  bool Guessing = Options.Estimate && !F.hasProfileData();
+  BranchProbabilityInfo BPI;
+  if (!Guessing)
+    BPI.calculate(F, LI, &TLI, &DT, &PDT);
   std::optional<FunctionFacts> Known;
-  if (Options.Estimate && !F.hasProfileData() && F.size() > 1) {
+  if (Guessing && F.size() > 1) {
     Known.emplace(F, moduleFacts(F), DT, PDT, LI);
     Result.Heat = estimateHeat(describeFunction(*Known));
   }
@@ -66,13 +82,16 @@ void Annotator::recompute(Function &F, const TargetLibraryInfo &TLI,
         Record.Reason = Guess.Reason;
       }
     }
+    if (!Keep && Record.Arms.empty()) {
+      Record.From = originOfWeights(BB);
+      if (Guessing)
+        Record.Arms = plainArms(End);
+      for (unsigned Arm = Record.Arms.size(); Arm < End.getNumSuccessors();
+           ++Arm)
+        Record.Arms.push_back(BPI.getEdgeProbability(&BB, Arm));
+    }
     if (Record.Arms.size() > 1)
       BPI.setEdgeProbability(&BB, Record.Arms);
-    if (Keep || !Record.Arms.empty())
-      continue;
-    Record.From = originOfWeights(BB);
-    for (unsigned Arm = 0; Arm < End.getNumSuccessors(); ++Arm)
-      Record.Arms.push_back(BPI.getEdgeProbability(&BB, Arm));
   }
 
   BlockFrequencyInfo BFI(F, BPI, LI);

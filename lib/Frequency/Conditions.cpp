@@ -448,6 +448,11 @@ static void describeOperands(const Term &Test, const BasicBlock &BB,
   if (match(Test.Right, m_APInt(Number))) {
     Site.ConstantSize = magnitude(*Number);
     Site.ConstantBits = bitPattern(*Number);
+    if (Number->abs().ugt(1)) {
+      Site.ConstantTests = logScale(Facts.Module.constant(*Test.Right).Tests);
+      Site.ConstantStores =
+          1 + logScale(Facts.Module.constant(*Test.Right).Stores);
+    }
     Site.Character = characterKind(Number->getLimitedValue());
   }
   Site.Right = kindOf(Test.Right, LI);

@@ -90,7 +90,7 @@ static Evidence weighArms(const BranchFeatures &Branch,
     int Deficit = leastDeficit(Branch.Site, Arm);
     if (!Deficit)
       Deficit = std::min(Scores[Open[0]].Total - Own.Total, MaxDeficit);
-    Out = Score::odds(Deficit);
+    Out = Score::odds(alignTo(Deficit, Score::Grain));
   }
   return Open.size() > 1 ? strongest(Scores[Open[0]], Scores[Open[1]])
                          : Evidence::Halt;

@@ -45,6 +45,7 @@ private:
   bool owns(const BasicBlock *Target) const;
   uint8_t edgeKind(const BasicBlock *Target, const Run &Code) const;
   uint8_t useOf(const Value *V, const BasicBlock *Target) const;
+  uint8_t useOfObject(const BasicBlock &Target) const;
   uint8_t rewrites(const Run &Code) const;
   void describeArm(const BasicBlock *Target, const Run &Code,
                    ArmFeatures &Arm) const;
@@ -265,6 +266,48 @@ uint8_t BranchDescriber::useOf(const Value *V, const BasicBlock *Target) const {
     Best = std::max<uint8_t>(Best, Kind + (Where == Target ? 8 : 0));
   }
   return Best;
+}
+
+/// What the tested value was made from: an operand, an argument or an index.
+static const Value *ingredientOf(const Value *V) {
+  V = bare(V);
+  if (const auto *Load = dyn_cast<LoadInst>(V))
+    V = Load->getPointerOperand();
+  else if (!isa<BinaryOperator, CallBase, ExtractValueInst, GetElementPtrInst>(
+               V))
+    return nullptr;
+  if (const auto *Element = dyn_cast<GetElementPtrInst>(V))
+    return Element->getOperand(
+        Element->hasAllConstantIndices() ? 0 : Element->getNumOperands() - 1);
+  return isa<BinaryOperator, CallBase, ExtractValueInst>(V)
+             ? cast<User>(V)->getOperand(0)
+             : V;
+}
+
+/// How the arm starts on the object whose field was tested, as on a tag's
+/// value.
+uint8_t BranchDescriber::useOfObject(const BasicBlock &Target) const {
+  const Instruction *Load = loadBehind(*Test.First.Left);
+  if (!Load)
+    return 0;
+  const Value *Object = Load->getOperand(0)->stripInBoundsConstantOffsets();
+  auto Inside = [&](const Value *V) {
+    return V->stripInBoundsConstantOffsets() == Object;
+  };
+  unsigned Uses = 0, Steps = 0;
+  for (const Instruction &I : Target) {
+    if ((Steps += !isMarker(I)) > 16)
+      break;
+    if (isa<LoadInst, StoreInst>(I) && Inside(getPointerOperand(&I)))
+      Uses |= isa<LoadInst>(I) ? 1 : 2;
+    else if (const auto *Call = dyn_cast<CallBase>(&I);
+             Call && !isMarker(I) && any_of(Call->args(), Inside))
+      Uses |= 4;
+    else if (const auto *Store = dyn_cast<StoreInst>(&I);
+             Store && Store->getValueOperand() == Test.First.Right)
+      Uses |= 8;
+  }
+  return 1 + Uses;
 }
 
 static uint8_t storeKind(const StoreInst &Store) {
@@ -500,9 +543,33 @@ void BranchDescriber::describeArm(const BasicBlock *Target, const Run &Code,
     Arm.StoreKind = storeKind(*Code.Store);
   Arm.UsesLeft = useOf(Test.First.Left, Target);
   Arm.UsesRight = useOf(Test.First.Right, Target);
+  Arm.UsesInner = useOf(ingredientOf(Test.First.Left), Target);
+  Arm.UsesBase = useOfObject(*Target);
   Arm.Rewrites = rewrites(Code);
   describeEnding(Code, Arm);
   describeResult(Target, Arm);
+}
+
+/// What the arms have in common ahead cancels out.
+static void compareOutlooks(const Outlook &Own, const Outlook &Other,
+                            ArmFeatures &Arm) {
+  auto Excess = [&](int64_t Outlook::*Part, int64_t Unit) {
+    int64_t More = (Own.*Part - Other.*Part) / Unit;
+    int Steps = logScale(std::abs(More));
+    return More > 0 ? lead(Steps, 0) : lead(0, Steps);
+  };
+  constexpr int64_t Fine = Outlook::One / 8;
+  Arm.AheadCalls = Excess(&Outlook::Calls, Fine);
+  Arm.AheadSize = Excess(&Outlook::Size, Outlook::One);
+  Arm.AheadStores = Excess(&Outlook::Stores, Fine);
+  Arm.AheadLoops = Excess(&Outlook::Loops, Fine);
+  Arm.AheadAlarms = Excess(&Outlook::Alarms, Fine);
+  Arm.AheadGrows = Excess(&Outlook::Grows, Fine);
+  Arm.AheadTests = Excess(&Outlook::Tests, Fine);
+  Arm.AheadLeaves = Excess(&Outlook::Leaves, Fine);
+  Arm.AheadFewestCalls = Excess(&Outlook::FewestCalls, 1);
+  Arm.AheadLeastSize = Excess(&Outlook::LeastSize, 1);
+  Arm.AheadMostSize = Excess(&Outlook::MostSize, 1);
 }
 
 void BranchDescriber::compareArms(ArrayRef<Run> Code,
@@ -517,6 +584,7 @@ void BranchDescriber::compareArms(ArrayRef<Run> Code,
     Arm.Lead = share(lower_bound(Positions, Facts.block(Own).Position) -
                          Positions.begin(),
                      Positions.size() - 1);
+    compareOutlooks(Facts.outlook(&BB, Own), Facts.outlook(&BB, Other), Arm);
     Arm.SizeLead = lead(Arm.RegionSize.Value, Rival.RegionSize.Value);
     Arm.CallLead = lead(Arm.RegionCalls.Value, Rival.RegionCalls.Value);
     const Instruction &Next = *Code[Index].Stop->getTerminator();

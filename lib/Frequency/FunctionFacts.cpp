@@ -29,11 +29,13 @@ FunctionFacts::FunctionFacts(const Function &F, ModuleFacts &Module,
     Blocks[Position].Position = Positions[&BB] = Position;
 
   SmallVector<const BasicBlock *, 32> Order(post_order(&F));
-  for (const BasicBlock *BB : Order) {
+  for (auto [Number, BB] : enumerate(Order)) {
+    at(BB).PostOrder = Number;
     scanBlock(*BB);
     scanPhis(*BB);
     scanEdges(*BB);
     lookAhead(*BB);
+    sumOutlook(*BB);
     BlockFacts &Facts = at(BB);
     Facts.Region += Facts.Own;
     if (const DomTreeNode *Above = DT.getNode(BB)->getIDom())
@@ -176,4 +178,48 @@ void FunctionFacts::lookAhead(const BasicBlock &BB) {
       Facts.ToLatch = std::min(Facts.ToLatch, Ahead.ToLatch + Test);
   }
   Facts.End = std::max(Facts.End, Mildest);
+}
+
+const Outlook &FunctionFacts::outlook(const BasicBlock *From,
+                                      const BasicBlock *To) const {
+  static constexpr Outlook Nothing;
+  const BlockFacts &Next = block(To);
+  return Next.PostOrder < block(From).PostOrder ? Next.Ahead : Nothing;
+}
+
+void FunctionFacts::sumOutlook(const BasicBlock &BB) {
+  static constexpr auto Means = {
+      &Outlook::Calls,  &Outlook::Size,  &Outlook::Stores, &Outlook::Loops,
+      &Outlook::Alarms, &Outlook::Grows, &Outlook::Tests,  &Outlook::Leaves};
+  BlockFacts &Facts = at(&BB);
+  Outlook &Sum = Facts.Ahead;
+  int64_t Ways = 0;
+  for (const BasicBlock *Next : successors(&BB)) {
+    if (Next->isEHPad() || block(Next).End > std::max(Facts.End, Fate::Reports))
+      continue;
+    const Outlook &Way = outlook(&BB, Next);
+    for (auto Mean : Means)
+      Sum.*Mean += Way.*Mean;
+    Sum.FewestCalls =
+        Ways ? std::min(Sum.FewestCalls, Way.FewestCalls) : Way.FewestCalls;
+    Sum.LeastSize =
+        Ways ? std::min(Sum.LeastSize, Way.LeastSize) : Way.LeastSize;
+    Sum.MostSize = std::max(Sum.MostSize, Way.MostSize);
+    ++Ways;
+  }
+  for (auto Mean : Means)
+    Sum.*Mean /= std::max<int64_t>(Ways, 1);
+
+  const Work &Own = Facts.Own;
+  Sum.Calls += Outlook::One * Own.Calls;
+  Sum.Size += Outlook::One * Own.Size;
+  Sum.Stores += Outlook::One * Own.Stores;
+  Sum.Loops += Outlook::One * Own.Loops;
+  Sum.Alarms += Outlook::One * Own.Alarms;
+  Sum.Grows += Outlook::One * Own.Grows;
+  Sum.Tests += Outlook::One * (Ways > 1);
+  Sum.Leaves += Outlook::One * succ_empty(&BB);
+  Sum.FewestCalls += Own.Calls;
+  Sum.LeastSize += Own.Size;
+  Sum.MostSize += Own.Size;
 }

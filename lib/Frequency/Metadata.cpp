@@ -69,16 +69,22 @@ bool hotlane::sameArms(ArrayRef<BranchProbability> A,
                     });
 }
 
+SmallVector<BranchProbability, 2>
+hotlane::armsOfWeights(ArrayRef<uint32_t> Weights) {
+  uint64_t Sum = sum_of(Weights, uint64_t(0));
+  return map_to_vector<2>(Weights, [&](uint32_t Weight) {
+    return Sum ? BranchProbability::getBranchProbability(Weight, Sum)
+               : BranchProbability(1, Weights.size());
+  });
+}
+
 bool hotlane::weightsSay(const Instruction &End,
                          ArrayRef<BranchProbability> Arms) {
   SmallVector<uint32_t> Weights;
   if (!hasValidBranchWeightMD(End) || !extractBranchWeights(End, Weights))
     return false;
-  uint64_t Sum = sum_of(Weights, uint64_t(0));
-  auto Spread = [&](uint32_t Weight) {
-    return BranchProbability::getBranchProbability(Weight, Sum);
-  };
-  return Sum == 0 || sameArms(Arms, map_to_vector(Weights, Spread));
+  return sum_of(Weights, uint64_t(0)) == 0 ||
+         sameArms(Arms, armsOfWeights(Weights));
 }
 
 static std::optional<uint64_t> versionIn(const MDNode &Node) {

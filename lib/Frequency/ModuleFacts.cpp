@@ -173,6 +173,8 @@ PlaceFacts &ModuleFacts::placeFacts(const void *Place,
 }
 
 void ModuleFacts::scanStore(const StoreInst &Store, const Position &At) {
+  if (isa<ConstantInt>(Store.getValueOperand()))
+    ++Constants[Store.getValueOperand()].Stores;
   const void *Place = placeOf(Store);
   if (!Place)
     return;
@@ -225,6 +227,8 @@ void ModuleFacts::scan(const Instruction &I, Position &At) {
   } else if (const auto *Store = dyn_cast<StoreInst>(&I)) {
     scanStore(*Store, At);
   } else if (isa<CmpInst>(I)) {
+    if (isa<ConstantInt>(I.getOperand(1)))
+      ++Constants[I.getOperand(1)].Tests;
     const Instruction *Load = loadBehind(*I.getOperand(0));
     if (const void *Place = Load ? placeOf(*Load) : nullptr) {
       ++placeFacts(Place, *Load).Tests;

@@ -17,14 +17,14 @@ FROM_SOURCE = [index for index, feature in enumerate(FEATURES)
 VIEWPOINTS = 3
 
 # These were chosen with `utils/train/train validate`.
-BRANCH_TREES, SWITCH_TREES, HEAT_TREES = 128, 96, 64
+BRANCH_TREES, SWITCH_TREES, HEAT_TREES = 160, 96, 64
 # A branch weighs its runs to this power: hot branches matter most, but there are few of them.
 EMPHASIS = 0.5
 # Lighter branches are sampled, down to about this many for each program.
 BRANCHES, SWITCHES = 1000, 100
 # The share of branches shown without their source's shape, as llc sees them.
 SHAPELESS = 0.1
-PARAMETERS = dict(learning_rate=0.13, num_leaves=64, min_data_in_leaf=8, lambda_l2=10, feature_fraction=0.14,
+PARAMETERS = dict(learning_rate=0.11, num_leaves=64, min_data_in_leaf=8, lambda_l2=10, feature_fraction=0.12,
                   cat_smooth=10, cat_l2=5, min_data_per_group=10, max_cat_to_onehot=2, max_cat_threshold=10)
 
 

@@ -20,6 +20,8 @@ enum class Evidence : uint8_t {
 /// A sum of leaves, in parts of Score::One of a bit of odds.
 struct Score {
   static constexpr int One = 256;
+  /// Odds are no finer than this, so that equal weights share their metadata.
+  static constexpr int Grain = One / 16;
 
   int Total = 0;
   /// Each leaf goes to the evidence that moved its path the most.

@@ -32,10 +32,23 @@ struct Work {
 /// What every path from a block runs into, the worst last.
 enum class Fate : uint8_t { Unknown, Reports, Fails, ColdCall, Halts };
 
+/// What lies between a block and the next return or back edge.
+struct Outlook {
+  static constexpr int64_t One = 64;
+
+  /// Means over the ways there if each test is a coin toss, in parts of One.
+  int64_t Calls = 0, Size = 0, Stores = 0, Loops = 0, Alarms = 0, Grows = 0,
+          Tests = 0;
+  /// The chance that the way ends in a return.
+  int64_t Leaves = 0;
+  /// Over the ways that do not fail.
+  int64_t FewestCalls = 0, LeastSize = 0, MostSize = 0;
+};
+
 struct BlockFacts {
   static constexpr unsigned Far = 1000;
 
-  unsigned Position = 0;
+  unsigned Position = 0, PostOrder = Far * Far * Far;
   /// Distinct predecessors, and those of them that are no back edges.
   unsigned Entrances = 0, ForwardEntrances = 0;
   Work Own;
@@ -46,6 +59,7 @@ struct BlockFacts {
   /// The fewest tests on a way to a return, and to the innermost back edge.
   unsigned ToReturn = Far, ToLatch = Far;
   Fate End = Fate::Unknown;
+  Outlook Ahead;
   /// The call with the most telling name.
   const llvm::CallBase *Call = nullptr;
   Word CallWord = Word::None;
@@ -70,6 +84,8 @@ public:
     return Blocks[Positions.lookup(BB)];
   }
   const LoopFacts &loop(const llvm::Loop *L) const { return Loops.at(L); }
+  const Outlook &outlook(const llvm::BasicBlock *From,
+                         const llvm::BasicBlock *To) const;
   /// What the edge gives to the Phi of \p To, if that block has one.
   const llvm::Value *passed(const llvm::BasicBlock *From,
                             const llvm::BasicBlock *To) const {
@@ -95,6 +111,7 @@ private:
   void scanPhis(const llvm::BasicBlock &BB);
   void scanEdges(const llvm::BasicBlock &BB);
   void lookAhead(const llvm::BasicBlock &BB);
+  void sumOutlook(const llvm::BasicBlock &BB);
 
   llvm::DenseMap<const llvm::BasicBlock *, unsigned> Positions;
   std::vector<BlockFacts> Blocks;

@@ -44,6 +44,10 @@ struct BlockRecord {
   llvm::SmallVector<llvm::BranchProbability, 2> Arms;
 };
 
+/// Even odds if all the weights are zero.
+llvm::SmallVector<llvm::BranchProbability, 2>
+armsOfWeights(llvm::ArrayRef<uint32_t> Weights);
+
 /// Whether two lists of probabilities differ by no more than rounding.
 bool sameArms(llvm::ArrayRef<llvm::BranchProbability> A,
               llvm::ArrayRef<llvm::BranchProbability> B);

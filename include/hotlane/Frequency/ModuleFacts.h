@@ -83,6 +83,11 @@ std::optional<Question> questionOf(const llvm::Instruction &End);
 /// looks more like a detour or a way out than the first.
 int leanOf(const llvm::Instruction &End);
 
+/// How often the module compares something with a constant, and stores it.
+struct ConstantFacts {
+  unsigned Tests = 0, Stores = 0;
+};
+
 /// Names the place that a load or store touches, or gives null.
 const void *placeOf(const llvm::Instruction &Access);
 
@@ -107,6 +112,9 @@ public:
   const Choices &passed(const llvm::Argument &Parameter) const;
   QuestionFacts question(const Question &Asked) const {
     return Questions.lookup(Asked.Key);
+  }
+  ConstantFacts constant(const llvm::Value &V) const {
+    return Constants.lookup(&V);
   }
   /// In instructions.
   unsigned size() const { return Size; }
@@ -139,6 +147,7 @@ private:
   llvm::DenseMap<const char *, Word> Words;
   llvm::DenseMap<const llvm::Argument *, Choices> Passed;
   llvm::DenseMap<decltype(Question::Key), QuestionFacts> Questions;
+  llvm::DenseMap<const llvm::Value *, ConstantFacts> Constants;
   /// To functions that the module defines.
   std::vector<Call> Calls;
   CalleeFacts NoCallee;
