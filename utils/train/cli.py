@@ -69,6 +69,7 @@ def main() -> None:
     names = [program.name for program in programs]
     report.misses(names, arms, estimate)
     report.calibration(arms, estimate)
+    report.trips(arms, estimate)
     report.heat(names, functions, chances)
 
 

@@ -3,9 +3,11 @@ from __future__ import annotations
 
 import numpy as np
 
-from .dataset import Arms, Array, coverage
+from .dataset import FEATURES, Arms, Array, coverage
 
 SHARES_OF_CODE = 0.1, 0.25, 0.5
+# The value of the feature Edge for an arm that goes back to its loop's header.
+BACK_EDGE = 2
 
 
 def _table(title: str, heads: list[str], rows: list[tuple[str, Array]]) -> None:
@@ -37,6 +39,16 @@ def calibration(arms: Arms, estimate: Array) -> None:
         rows.append((f"{low} to {high}", 100 * np.array(
             [2 * inside.sum() / weight.sum(), *(np.average(p, weights=inside) for p in (estimate, arms.truth))])))
     _table("Calibration of the likelier arm, %", ["branches", "estimate", "true"], rows)
+
+
+def trips(arms: Arms, estimate: Array) -> None:
+    """Loop tests that ran at least 100 times, and whose count is not a constant."""
+    edge = arms.rows[:, [feature.name for feature in FEATURES].index("Arm.Edge")]
+    back = (edge == BACK_EDGE) & (~arms.flag("switch") & ~arms.flag("counted") & (arms.total >= 100))[arms.branch]
+    true, *guesses = (1 / np.maximum(1 - p[back], 1e-3) for p in (arms.truth, arms.stock, estimate))
+    _table("Trips of a loop", ["LLVM", "Hotlane", "true"],
+           [("median", [np.median(count) for count in (*guesses, true)]),
+            ("within a factor of 2, %", [100 * np.mean(abs(np.log2(count / true)) <= 1) for count in guesses])])
 
 
 def heat(names: list[str], programs: list[Array], chances: list[Array]) -> None:
