@@ -20,6 +20,8 @@ cd build
 make all-{build-libiberty,build-libcpp,libbacktrace,libcpp,libdecnumber,libiberty} configure-gcc
 make -C gcc cc1 COMPILER="$3" LINKER=true POSTCOMPILE=
 """
+# Some of GCC's assertions have side effects, which it drops under any other compiler if they are off.
+ASSERTIONS = "-DENABLE_ASSERT_CHECKING=1"
 RECORDER = recorded.LOGGER + 'exec g++ "$@"\n'
 # Leaves an empty object, which is enough for make.
 PRETENDER = recorded.LOGGER + """object=$(basename "${!#}" .cc).o
@@ -41,7 +43,7 @@ def units_and_libraries() -> tuple[tuple[Unit, ...], Words]:
     folder = cache.made("bench/sources", [SCRIPT, RECORDER, PRETENDER], _configure)
     build = folder / "build"
     # ggc-none.o stands in for the garbage collector in GCC's other programs.
-    units = [recorded.unit(where, words) for output, (where, words) in recorded.commands(folder).items()
+    units = [recorded.unit(where, [*words, ASSERTIONS]) for output, (where, words) in recorded.commands(folder).items()
              if where in (build / "gcc", build / "libcpp") and output.suffix == ".o" and output.is_file()
              and output.parent.name != "build" and output.name != "ggc-none.o"]
     archives = "libbacktrace/.libs/libbacktrace.a", "libiberty/libiberty.a", "libdecnumber/libdecnumber.a"
