@@ -7,6 +7,7 @@ hotlane_component(HotlaneCodeGen
   LayoutPass.cpp
   LayoutPolicy.cpp
   LayoutRemark.cpp
+  MergePass.cpp
   Origins.cpp
   PreparePass.cpp
   Takeover.cpp

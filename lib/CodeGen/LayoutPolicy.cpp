@@ -54,9 +54,9 @@ static void spendByEstimate(const Function &F, const FlowGraph &Graph,
   double Runs = 0;
   for (const Block &B : Graph.Blocks)
     Runs += B.Frequency;
-  double Price = 0.01 * std::sqrt(Runs / Graph.size()) / Chance;
+  double Price = 0.008 * std::sqrt(Runs / Graph.size()) / Chance;
   // A wrong guess must not leave a hot function ordered for size.
-  Options.Model.PerByte = std::min(0.75 * Price, 0.06);
+  Options.Model.PerByte = std::min(Price, 0.06);
   Options.Copies = {static_cast<unsigned>(bodyBytes(Graph) * Chance / 8) + 128,
                     64, 64, 5, Price};
 }

@@ -141,8 +141,8 @@ std::vector<bool> hotlane::erraticLoops(const FlowGraph &Graph) {
     Flows &Sum = Loops[B.Loop];
     Sum.Trips = std::max(Sum.Trips, B.Frequency);
     Sum.Branches += B.Frequency * (B.Direct.size() == 2);
-    // An estimate near one half means ignorance, not a coin.
-    Sum.Doubt += B.Frequency * B.doubt() * B.Trusted;
+
+    Sum.Doubt += B.Frequency * B.doubt();
     Sum.Anchors += B.Frequency * (B.Calls || B.dispatches());
   }
   std::vector<bool> Erratic;

@@ -2,6 +2,7 @@
 
 #include "Hooks.h"
 #include "Options.h"
+#include "hotlane/CodeGen/MergePass.h"
 #include "hotlane/CodeGen/Takeover.h"
 #include "llvm/CodeGen/MachineFunctionPass.h"
 
@@ -26,6 +27,8 @@ void hotlane::registerCodeGenPasses() {
           []() -> Pass * { return createVerifyUnwindPass(verifyOptions()); }),
       Describe("hotlane-carry", "Hotlane Carry Frequencies", CarryID,
                []() -> Pass * { return createCarryPass(carryOptions()); }),
+      Describe("hotlane-merge", "Hotlane Merge Tails", MergeID,
+               []() -> Pass * { return createMergePass(layoutOptions()); }),
       Describe("hotlane-layout", "Hotlane Block Layout", LayoutID,
                []() -> Pass * { return createLayoutPass(layoutOptions()); }),
       Describe(

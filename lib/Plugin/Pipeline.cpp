@@ -3,6 +3,7 @@
 #include "Hooks.h"
 #include "LTOGuard.h"
 #include "Options.h"
+#include "hotlane/CodeGen/MergePass.h"
 #include "hotlane/CodeGen/Takeover.h"
 #include "hotlane/Frequency/FrequencyPass.h"
 #include "llvm/CodeGen/Passes.h"
@@ -105,6 +106,7 @@ void hotlane::extendCodeGenerator(TargetMachine &TM,
   Config->insertPass(&FinalizeISelID, &CarryID);
   if (verifyOptions().Enabled)
     Config->insertPass(&UnpackMachineBundlesID, &VerifyUnwindID);
+  Config->insertPass(&BranchFolderPassID, &MergeID);
   Config->insertPass(&GCMachineCodeAnalysisID, &TrackID);
   // -start-before=block-placement cuts out the tracker above.
   if (TargetPassConfig::hasLimitedCodeGenPipeline())

@@ -183,7 +183,7 @@ TEST(Alignment, StartsALineWithAFunctionOnlyIfBytesAreCheap) {
           .empty());
 }
 
-TEST(Copying, LeavesAloneALoopThatAProfileShowsToBeErratic) {
+TEST(Copying, LeavesAnErraticLoopAlone) {
   FlowGraph Graph = graphOf({{0, 1},
                              {1, 2, 0.5},
                              {1, 3, 0.5},
@@ -194,9 +194,6 @@ TEST(Copying, LeavesAloneALoopThatAProfileShowsToBeErratic) {
                              {5, 6},
                              {6, 1, 0.99},
                              {6, 7, 0.01}});
-  EXPECT_GT(planLayout(Graph, copying()).Graph.size(), Graph.size());
-  for (Block &B : Graph.Blocks)
-    B.Trusted = true;
   EXPECT_EQ(planLayout(Graph, copying()).Graph.size(), Graph.size());
   Graph[4].Calls = true;
   EXPECT_GT(planLayout(Graph, copying()).Graph.size(), Graph.size());
