@@ -186,7 +186,11 @@ def _check_debug_info(trial: Trial, work: Path, flags: list[str]) -> None:
     _build(trial, work, [])
     if invalid and not complaints():
         raise Failure("the debug information is not valid", invalid)
-    if not steady and is_steady([]):
+    if steady or not is_steady([]):
+        return
+    # LLVM's outliner can choose differently under -g, given the same instructions.
+    _build(trial, work, [*flags, "-mno-outline"])
+    if not is_steady([*flags, "-mno-outline"]):
         raise Failure("-g changed the code")
 
 

@@ -21,7 +21,8 @@ typedef float floatx4 __attribute__((vector_size(16)));
 
 #define NOINLINE __attribute__((noinline))
 
-#ifdef __x86_64__
+// The unwinder restores only the registers that the default convention saves.
+#if defined(__x86_64__) && !defined(__cplusplus)
 #define CONVENTION(name) __attribute__((name))
 #else
 #define CONVENTION(name)
