@@ -194,6 +194,8 @@ TEST(Copying, LeavesAnErraticLoopAlone) {
                              {5, 6},
                              {6, 1, 0.99},
                              {6, 7, 0.01}});
+  // The entry, which is outside the loop, would copy this block.
+  Graph[1].Copyable = false;
   EXPECT_EQ(planLayout(Graph, copying()).Graph.size(), Graph.size());
   Graph[4].Calls = true;
   EXPECT_GT(planLayout(Graph, copying()).Graph.size(), Graph.size());
