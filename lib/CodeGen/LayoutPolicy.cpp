@@ -25,12 +25,10 @@ static unsigned bodyBytes(const FlowGraph &Graph) {
 
 /// A profile tells how often the function runs, so a byte has one price across
 /// the program. Tying it to the mean counter makes growth follow the program's
-/// size. The floor keeps a large program's hot code from outgrowing the caches,
-/// and the ceiling lets a tiny one copy at all.
+/// size, and the ceiling lets a tiny one copy at all.
 static void spendByProfile(uint64_t Entries, const ProfileSummary &Summary,
                            unsigned Bytes, PlanOptions &Options) {
-  double Share =
-      std::clamp(0.05 / std::max(Summary.getNumCounts(), 1U), 1e-6, 1e-4);
+  double Share = 0.05 / std::max(Summary.getNumCounts(), 500U);
   double Price = Share * static_cast<double>(Summary.getTotalCount()) /
                  static_cast<double>(std::max<uint64_t>(Entries, 1));
   Options.Model.PerByte = std::min(Price, DearestByte);
