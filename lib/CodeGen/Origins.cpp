@@ -14,6 +14,10 @@ Origin hotlane::originOf(const MachineBasicBlock &MBB) {
   return BB && BB->getTerminator() ? originOf(*BB) : Origin::Estimate;
 }
 
+static bool branchesByHint(const MachineBasicBlock &MBB) {
+  return MBB.succ_size() > 1 && originOf(MBB) == Origin::Hint;
+}
+
 /// The blocks that the entry reaches without going against a hint.
 static BitVector reachedAsHinted(const MachineFunction &MF) {
   const BranchProbability Unlikely(1, 200);
@@ -22,7 +26,7 @@ static BitVector reachedAsHinted(const MachineFunction &MF) {
   Reached.set(MF.front().getNumber());
   while (!Work.empty()) {
     const MachineBasicBlock *MBB = Work.pop_back_val();
-    bool Hinted = MBB->succ_size() > 1 && originOf(*MBB) == Origin::Hint;
+    bool Hinted = branchesByHint(*MBB);
     for (auto Arm = MBB->succ_begin(); Arm != MBB->succ_end(); ++Arm) {
       if (Reached[(*Arm)->getNumber()] ||
           (Hinted && MBB->getSuccProbability(Arm) < Unlikely))
@@ -32,6 +36,12 @@ static BitVector reachedAsHinted(const MachineFunction &MF) {
     }
   }
   return Reached;
+}
+
+bool hotlane::mayHaveColdBlocks(const MachineFunction &MF) {
+  const Function &F = MF.getFunction();
+  return F.hasProfileData() || F.hasFnAttribute(Attribute::Cold) ||
+         any_of(MF, branchesByHint);
 }
 
 BitVector hotlane::knownColdBlocks(const MachineFunction &MF,

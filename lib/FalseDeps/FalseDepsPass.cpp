@@ -157,15 +157,6 @@ static Remark explain(const Fix &Plan, const X86Model &Model) {
   return Note;
 }
 
-/// Spares most functions the solving of their block frequencies.
-static bool mayHaveColdBlocks(const MachineFunction &MF) {
-  const Function &F = MF.getFunction();
-  return F.hasProfileData() || F.hasFnAttribute(Attribute::Cold) ||
-         any_of(MF, [](const MachineBasicBlock &MBB) {
-           return MBB.succ_size() > 1 && originOf(MBB) == Origin::Hint;
-         });
-}
-
 namespace {
 
 class FalseDepsPass : public MachineFunctionPass {

@@ -24,7 +24,6 @@ struct Run {
   /// The block with that test, or that join.
   const BasicBlock *Stop;
   bool Joins = false;
-  const BasicBlock *BeforeStop;
 };
 
 class BranchDescriber {
@@ -200,7 +199,6 @@ bool BranchDescriber::owns(const BasicBlock *Target) const {
 
 Run BranchDescriber::follow(const BasicBlock *Target) const {
   Run Code;
-  Code.BeforeStop = &BB;
   Code.Stop = Target;
   // The first block counts even if it is shared, as a label for errors is.
   while (true) {
@@ -219,7 +217,6 @@ Run BranchDescriber::follow(const BasicBlock *Target) const {
       Code.Joins = false;
       return Code;
     }
-    Code.BeforeStop = Code.Stop;
     Code.Stop = Next;
   }
 }

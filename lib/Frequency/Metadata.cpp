@@ -118,11 +118,9 @@ static bool readFigures(StringRef Text, uint64_t &Print, BlockRecord &Record) {
     if (!Text.consume_front(" ") ||
         Text.consumeInteger(10, Weights.emplace_back()))
       return false;
-  uint64_t Sum = sum_of(Weights, uint64_t(0));
-  if (!Weights.empty() && Sum == 0)
+  if (!Weights.empty() && sum_of(Weights, uint64_t(0)) == 0)
     return false;
-  for (uint32_t Weight : Weights)
-    Record.Arms.push_back(BranchProbability::getBranchProbability(Weight, Sum));
+  Record.Arms = armsOfWeights(Weights);
   return true;
 }
 

@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 from common import cache, debian
-from common.process import run
+from common.process import run, write_script
 
 from . import recorded
 from .program import Unit
@@ -21,7 +21,7 @@ def _build(folder: Path) -> None:
     archive = next(debian.binary("binutils-source").glob("usr/src/binutils/binutils-*.tar.xz"))
     (folder / "source").mkdir()
     run(["tar", "-xf", archive, "--strip-components=1", "--exclude=testsuite/*/*"], folder / "source")
-    recorder = recorded.write_script(folder / "record", RECORDER)
+    recorder = write_script(folder / "record", RECORDER)
     (folder / "build").mkdir()
     run([folder / "source" / "configure", f"CC={recorder}", *CONFIGURE], folder / "build")
     run(["make", "MAKEINFO=true", "all-binutils", "all-gas"], folder / "build")

@@ -4,7 +4,7 @@ from __future__ import annotations
 from pathlib import Path
 
 from common import cache, debian
-from common.process import run
+from common.process import run, write_script
 
 from . import recorded
 from .program import Unit, Words
@@ -33,8 +33,8 @@ touch "$object"
 def _configure(folder: Path) -> None:
     debian.install("make", "flex", "xz-utils")
     archive = next(debian.binary("gcc-12-source").glob("usr/src/gcc-12/gcc-*.tar.xz"))
-    run(["bash", "-ec", SCRIPT, "configure", archive, recorded.write_script(folder / "record", RECORDER),
-         recorded.write_script(folder / "pretend", PRETENDER)], folder)
+    run(["bash", "-ec", SCRIPT, "configure", archive, write_script(folder / "record", RECORDER),
+         write_script(folder / "pretend", PRETENDER)], folder)
 
 
 def units_and_libraries() -> tuple[tuple[Unit, ...], Words]:

@@ -11,12 +11,6 @@ LOGGER = """#!/bin/bash
 """
 
 
-def write_script(path: Path, text: str) -> Path:
-    path.write_text(text)
-    path.chmod(0o755)
-    return path
-
-
 def commands(folder: Path) -> dict[Path, tuple[Path, list[str]]]:
     """What the loggers in `folder` saw: for each file that was written, the working folder and the other words."""
     found = {}

@@ -7,6 +7,7 @@ import subprocess
 from pathlib import Path
 
 from common import debian
+from common.process import write_script
 
 from .trial import Failure, Trial, compiler_for
 
@@ -20,8 +21,7 @@ def _command(trial: Trial, plugin: Path, source: str) -> str:
 
 
 def _write_script(path: Path, text: str) -> None:
-    path.write_text(f"#!/bin/sh\n{text}\n")
-    path.chmod(0o755)
+    write_script(path, f"#!/bin/sh\n{text}\n")
 
 
 def save(trial: Trial, failure: Failure, plugin: Path, folder: Path) -> None:

@@ -6,6 +6,7 @@ import tempfile
 from pathlib import Path
 
 from common import debian
+from common.process import write_script
 
 from .trial import MACHINE_VERIFIER, execute, plugin_flags
 
@@ -35,8 +36,7 @@ def run_suites(names: list[str], plugin: Path, options: tuple[str, ...], jobs: i
         with tempfile.TemporaryDirectory() as folder:
             # Wrappers, since some makefiles drop CFLAGS or split CC.
             for wrapper, compiler in ("cc-hotlane", "clang-22"), ("c++-hotlane", "clang++-22"):
-                (Path(folder) / wrapper).write_text(f'#!/bin/sh\nexec {compiler} "$@" {flags}\n')
-                (Path(folder) / wrapper).chmod(0o755)
+                write_script(Path(folder) / wrapper, f'#!/bin/sh\nexec {compiler} "$@" {flags}\n')
             done = execute(["bash", "-eco", "pipefail",
                             f'exec 2>&1; PATH=$PWD:$PATH; cp -a "$1" tree; cd tree; {script}', name,
                             debian.source(package)], Path(folder), 3600,

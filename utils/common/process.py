@@ -30,3 +30,9 @@ def run(command: Command, folder: Path | None = None, status: int = 0,
         raise SystemExit(f"{shlex.join(map(str, command))[:2000]} ended with status {done.returncode}:\n"
                          f"{done.stderr[-4000:]}")
     return done.stdout
+
+
+def write_script(path: Path, text: str) -> Path:
+    path.write_text(text)
+    path.chmod(0o755)
+    return path

@@ -96,10 +96,6 @@ class Arms:
         best = probability >= np.maximum.reduceat(probability, self.starts)[self.branch] - 1e-7
         return 1 - self.sum(self.truth * best) / self.sum(best.astype(float))
 
-    def loss(self, probability: Array) -> Array:
-        """For each branch, the bits a run."""
-        return self.sum(-self.truth * np.log2(np.maximum(probability, 1e-4)))
-
     def by_program(self, values: Array, weights: Array) -> Array:
         """The weighted mean of one value a branch, for each program that has any weight."""
         program = self.program[self.starts]

@@ -24,6 +24,9 @@ llvm::BitVector knownColdBlocks(const llvm::MachineFunction &MF,
                                 const llvm::MachineBlockFrequencyInfo &MBFI,
                                 const llvm::ProfileSummaryInfo *PSI);
 
+/// If not, knownColdBlocks finds none, and frequencies need not be solved.
+bool mayHaveColdBlocks(const llvm::MachineFunction &MF);
+
 } // namespace hotlane
 
 #endif

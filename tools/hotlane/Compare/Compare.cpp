@@ -264,16 +264,12 @@ static Error compare() {
   if (Error Failure = findPrograms().moveInto(Results.Programs))
     return Failure;
 
-  SmallString<128> Folder;
-  if (std::error_code Code = sys::fs::createUniqueDirectory("hotlane", Folder))
-    return createStringError("cannot make a temporary folder: " +
-                             Code.message());
-  scope_exit CleanUp([&] {
-    clearProgress();
-    sys::fs::remove_directories(Folder);
-  });
+  ScratchFolder Scratch;
+  if (Error Failure = Scratch.create())
+    return Failure;
+  scope_exit CleanUp([] { clearProgress(); });
   Runner Run;
-  Run.Folder = Folder.str().str();
+  Run.Folder = Scratch.path();
   Run.Arguments = Arguments;
   Run.ExpectedStatus = Status;
   if (Error Failure = setDriver(Run))

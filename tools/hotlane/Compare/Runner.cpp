@@ -1,5 +1,6 @@
 #include "Compare/Runner.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Program.h"
 #include "llvm/Support/Signals.h"
@@ -15,6 +16,20 @@ static volatile std::sig_atomic_t Interrupted = false;
 
 void hotlane::deferInterrupts() {
   sys::SetInterruptFunction([] { Interrupted = true; });
+}
+
+Error ScratchFolder::create() {
+  SmallString<128> Made;
+  if (std::error_code Code = sys::fs::createUniqueDirectory("hotlane", Made))
+    return createStringError("cannot make a temporary folder: " +
+                             Code.message());
+  Path = Made.str();
+  return Error::success();
+}
+
+ScratchFolder::~ScratchFolder() {
+  if (!Path.empty())
+    sys::fs::remove_directories(Path);
 }
 
 Expected<std::string> hotlane::readFile(const Twine &Path) {

@@ -24,6 +24,21 @@ struct Outcome {
   std::string Stdout, Stderr;
 };
 
+/// A temporary folder, which goes with this object.
+class ScratchFolder {
+public:
+  ScratchFolder() = default;
+  ScratchFolder(const ScratchFolder &) = delete;
+  ScratchFolder &operator=(const ScratchFolder &) = delete;
+  ~ScratchFolder();
+
+  llvm::Error create();
+  const std::string &path() const { return Path; }
+
+private:
+  std::string Path;
+};
+
 struct Runner {
   /// Goes before the program.
   Words Driver;

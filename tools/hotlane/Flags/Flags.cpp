@@ -5,7 +5,6 @@
 #include "Compare/Runner.h"
 #include "llvm-c/BitWriter.h"
 #include "llvm-c/Core.h"
-#include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Support/FileSystem.h"
@@ -231,12 +230,11 @@ static Error printFlags() {
   if (Compiler.empty() || !Program)
     return createStringError("cannot find '" + Compiler +
                              "'. Name a clang, an ld.lld or a rustc");
-  SmallString<128> Folder;
-  if (std::error_code Code = sys::fs::createUniqueDirectory("hotlane", Folder))
-    return createFileError("a temporary folder", Code);
-  scope_exit Cleanup([&] { sys::fs::remove_directories(Folder); });
+  ScratchFolder Scratch;
+  if (Error Failure = Scratch.create())
+    return Failure;
   Runner Run;
-  Run.Folder = Folder.str();
+  Run.Folder = Scratch.path();
 
   Words Options;
   for (StringRef Setting : Settings) {

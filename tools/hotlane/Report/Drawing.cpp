@@ -5,9 +5,7 @@
 #include "Compare/Runner.h"
 #include "Report/Build.h"
 #include "llvm/ADT/DenseSet.h"
-#include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Program.h"
 #include "llvm/Support/WithColor.h"
 #include <cmath>
@@ -95,12 +93,11 @@ static void readDrawings(StringRef Text, std::vector<Drawing> &Drawings) {
 static Error runDot(const std::string &Dot, ArrayRef<StringRef> Graphs,
                     std::vector<Drawing> &Drawings) {
   constexpr size_t GraphsPerRun = 100;
-  SmallString<128> Folder;
-  if (std::error_code Code = sys::fs::createUniqueDirectory("hotlane", Folder))
-    return createFileError("a temporary folder", Code);
-  scope_exit Cleanup([&] { sys::fs::remove_directories(Folder); });
+  ScratchFolder Scratch;
+  if (Error Failure = Scratch.create())
+    return Failure;
   Runner Run;
-  Run.Folder = Folder.str();
+  Run.Folder = Scratch.path();
   Run.InputFile = Run.Folder + "/graphs.dot";
 
   while (Drawings.size() < Graphs.size()) {

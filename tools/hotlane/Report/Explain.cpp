@@ -93,7 +93,7 @@ std::vector<Doubt> hotlane::findDoubts(const Build &Whole, size_t Limit) {
       StringRef File = R.Strings[S.File];
       if (B.Direct.size() != 2 || R.Strings[S.Origin] != "estimate")
         continue;
-      double Rarer = std::min(B.Direct[0].Probability, B.Direct[1].Probability);
+      double Rarer = B.doubt();
       double Stake = F.weight() * B.Frequency * Rarer;
       if (Rarer < LeastRarerSide || Stake == 0 || B.isCold() || !isUsers(File))
         continue;
