@@ -1,8 +1,9 @@
-cmake_minimum_required(VERSION 3.21)
+cmake_minimum_required(VERSION 4.4)
 project(Hotlane VERSION 0.1.0 LANGUAGES C CXX
-  DESCRIPTION "Block layout and false-dependency removal for stock LLVM 22")
+  DESCRIPTION "Block layout and false-dependency removal for stock LLVM")
 
-include(utils/cmake/FindLLVM22.cmake)
+include(utils/cmake/RequireCompiler.cmake)
+include(utils/cmake/RequireLLVM.cmake)
 include(utils/cmake/Subproject.cmake)
 include(utils/cmake/Components.cmake)
 

@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.21)
+cmake_minimum_required(VERSION 4.4)
 project(sample C CXX ASM)
 add_compile_options(-Werror -Rpass-analysis=hotlane-layout)
 add_link_options(-Werror -Rpass-analysis=hotlane-layout)

@@ -1,5 +1,8 @@
-# Finds LLVM 22, or stops. A plugin loads only into the major it was built for.
-set(HOTLANE_LLVM_MAJOR 22)
+# Finds the LLVM of utils/llvm-major, or stops. A plugin loads only into the
+# major it was built for.
+set(major_file "${PROJECT_SOURCE_DIR}/utils/llvm-major")
+file(STRINGS "${major_file}" HOTLANE_LLVM_MAJOR)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${major_file}")
 
 # No version is passed to find_package: it would pass over an LLVM_DIR of
 # another major in silence and pick a different installation.
