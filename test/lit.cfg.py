@@ -34,6 +34,7 @@ config.substitutions += [
      + " ".join(f"-Wl,-mllvm,{check}" for check in checks)),
     ("%plugin", plugin),
     ("%config", '--config="' + os.path.join(config.hotlane_build, "share", "hotlane", "hotlane.cfg") + '"'),
+    ("%major", config.llvm_major),
     ("%root", '"' + config.hotlane_source + '"'),
     ("%build", '"' + config.hotlane_build + '"'),
 ]

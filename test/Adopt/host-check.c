@@ -1,11 +1,11 @@
 // A host that the plugin cannot work in gets a message, and not a crash. This
 // program stands in for such hosts.
-// RUN: clang %s -rdynamic -DMAJOR=21 -o %t && not %t %plugin 2>&1 | FileCheck %s --check-prefix=OTHER
-// OTHER: error: Hotlane needs LLVM 22, but this program uses LLVM 21. Use clang-22 and lld-22.
-// RUN: clang %s -o %t && not %t %plugin 2>&1 | FileCheck %s --check-prefix=OLD
-// OLD: error: Hotlane needs LLVM 22, but this program uses an older LLVM
-// RUN: clang %s -rdynamic -DMAJOR=22 -o %t && not %t %plugin 2>&1 | FileCheck %s --check-prefix=PART
-// PART: error: Hotlane was built for another build of LLVM 22: this one lacks _Z{{.*}}4llvm{{.*}} LLVM_DIR
+// RUN: clang %s -rdynamic -DMAJOR=21 -o %t && not %t %plugin 2>&1 | FileCheck %s -DMAJOR=%major --check-prefix=OTHER
+// OTHER: error: Hotlane needs LLVM [[MAJOR]], but this program uses LLVM 21. Use clang-[[MAJOR]] and lld-[[MAJOR]].
+// RUN: clang %s -o %t && not %t %plugin 2>&1 | FileCheck %s -DMAJOR=%major --check-prefix=OLD
+// OLD: error: Hotlane needs LLVM [[MAJOR]], but this program uses an older LLVM
+// RUN: clang %s -rdynamic -DMAJOR=%major -o %t && not %t %plugin 2>&1 | FileCheck %s -DMAJOR=%major --check-prefix=PART
+// PART: error: Hotlane was built for another build of LLVM [[MAJOR]]: this one lacks _Z{{.*}}4llvm{{.*}} LLVM_DIR
 
 // RUN: cp %plugin %t.so
 // RUN: not clang %config -fplugin=%t.so -fsyntax-only %s 2>&1 | FileCheck %s --check-prefix=TWO

@@ -24,7 +24,7 @@ import shlex
 from collections.abc import Collection
 from pathlib import Path
 
-from common import cache, debian
+from common import cache, debian, llvm
 from common.process import progress
 
 from . import compile_cost, cost_model, layout_cases, scaling, stall_cases
@@ -135,8 +135,8 @@ def _run_step(options: argparse.Namespace) -> list[Table]:
     builds, names = _builds(options), _choose(options.programs or ",".join(default), known, "program")
     if step in ("all", "time", "stalls") and (options.runs < 5 or len(builds) < 2):
         raise ValueError("timing needs at least two builds and five runs")
-    debian.install("g++", "clang-22", "lld-22", "llvm-22", "libclang-rt-22-dev", "zlib1g-dev", "valgrind",
-                   *(["bolt-22", "libbolt-22-dev"] if any(build.bolt for build in builds) else []))
+    debian.install(llvm.CLANG, llvm.tool("lld"), llvm.tool("llvm"), llvm.RUNTIME_PACKAGE, "zlib1g-dev", "valgrind",
+                   *([llvm.tool("bolt"), f"libbolt-{llvm.MAJOR}-dev"] if any(build.bolt for build in builds) else []))
     # The slow tier spends its jobs on the files of one build.
     suite = Suite([], builds, toolchain, Meter(options.tool.resolve()), 1 if options.slow else options.jobs,
                   options.links)

@@ -6,7 +6,7 @@ import math
 import re
 from pathlib import Path
 
-from common import cache
+from common import cache, llvm
 from common.process import run
 
 from .builds import Build
@@ -32,7 +32,7 @@ def _iterations(case: Program) -> int:
 
 def _straddles(executable: Path) -> bool:
     """Whether a loop in `kernel` lies on more cache lines than its size needs."""
-    listing = run(["llvm-objdump-22", "--disassemble-symbols=kernel", executable])
+    listing = run([llvm.tool("llvm-objdump"), "--disassemble-symbols=kernel", executable])
     for at, encoding, target in re.findall(r"^ *(\w+): ([0-9a-f ]+)\tj\w+\t0x(\w+)", listing, re.MULTILINE):
         top, end = int(target, 16), int(at, 16) + len(encoding.split())
         if top < end and math.ceil((top % LINE_BYTES + end - top) / LINE_BYTES) > math.ceil((end - top) / LINE_BYTES):

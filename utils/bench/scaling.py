@@ -5,7 +5,7 @@ import os
 import re
 from pathlib import Path
 
-from common import cache
+from common import cache, llvm
 from common.process import Command, progress, run
 
 from . import huge_function
@@ -34,7 +34,7 @@ def _pass_costs(llc: Command) -> tuple[float, float]:
     """The CPU seconds of Hotlane's passes together, and the most bytes that one of them takes."""
     source = cache.snapshot(Path(__file__).resolve().parent / "drivers" / "peak_heap.c")
     meter = cache.made("bench/objects", source, lambda folder: run(
-        ["clang-22", "-O2", "-shared", "-fPIC", source, "-o", folder / "meter.so"])) / "meter.so"
+        [llvm.CLANG, "-O2", "-shared", "-fPIC", source, "-o", folder / "meter.so"])) / "meter.so"
     report = run([*llc, "-time-passes", "-track-memory", "-info-output-file=-"], environment={"LD_PRELOAD": str(meter)})
     # A row ends with user + system time, wall time, bytes and the name. LLVM leaves out columns that are all zero.
     rows = re.findall(r"([\d.]+) \([ \d.]+%\) +[\d.]+ \([ \d.]+%\) +(\d+) +Hotlane", report)
@@ -49,7 +49,8 @@ def measure(plugin: Path, shapes: list[str], scale: float) -> list[Table]:
     for shape in shapes:
         progress(f"scaling {shape}")
         sizes = [max(2, round(size * scale)) for size in SIZES[shape.removesuffix("+fp")]]
-        stock = [("llc-22", "-O2", "-relocation-model=pic", "-filetype=obj", _bitcode(shape, size), "-o", os.devnull)
+        stock = [(llvm.tool("llc"), "-O2", "-relocation-model=pic", "-filetype=obj", _bitcode(shape, size),
+                  "-o", os.devnull)
                  for size in sizes]
         ours = [(*command, f"-load-pass-plugin={plugin}") for command in stock]
         # The small run is over in milliseconds, so it takes the best of three.

@@ -9,7 +9,7 @@ import re
 import shlex
 from pathlib import Path
 
-from common import cache
+from common import cache, llvm
 from common.process import progress, run
 
 from .builds import Build
@@ -38,7 +38,7 @@ def _case(name: str) -> Program:
 
 def _runs_here(case: Program) -> bool:
     def extensions(*flags: str | Path) -> set[str]:
-        macros = run(["clang-22", *flags, "-dM", "-E", "-xc", os.devnull])
+        macros = run([llvm.CLANG, *flags, "-dM", "-E", "-xc", os.devnull])
         return set(re.findall(r"__(?:S?SSE\d|AVX|BMI|POPCNT)\w*", macros))
 
     if missing := extensions(*case.units[0].flags) - extensions("-march=native"):
@@ -66,7 +66,7 @@ def measure(suite: Suite, names: list[str], runs: int) -> list[Table]:
 def _remarks(suite: Suite, program: Program, build: Build) -> list[str]:
     """Each remark of the pass, as YAML."""
     units = tuple(Unit(unit.source, (*unit.flags, *build.flags)) for unit in program.units)
-    commands = [["llc-22", "-O2", "-relocation-model=pic", f"-load-pass-plugin={suite.toolchain.plugin_path()}",
+    commands = [[llvm.tool("llc"), "-O2", "-relocation-model=pic", f"-load-pass-plugin={suite.toolchain.plugin_path()}",
                  *build.options, "-pass-remarks-filter=hotlane-false-deps", "-pass-remarks-output=remarks",
                  "-filetype=null", str(path)]
                 for path in bitcode(dataclasses.replace(program, units=units), build.profile)]

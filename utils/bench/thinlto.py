@@ -15,7 +15,7 @@ import functools
 from collections.abc import Iterable
 from pathlib import Path
 
-from common import cache
+from common import cache, llvm
 from common.process import progress, run
 
 from .builds import BUILDS, Build, Profile
@@ -44,7 +44,7 @@ class ThinToolchain(Toolchain):
                                           *flags, unit.source) for unit in program.units), "parsed.bc")
 
     def _before_link(self, stage: str, parsed: list[Path], flags: Words) -> list[Path]:
-        return self._outputs(stage, (("clang-22", *FLAGS, THIN, *flags, path) for path in parsed), "unit.bc")
+        return self._outputs(stage, ((llvm.CLANG, *FLAGS, THIN, *flags, path) for path in parsed), "unit.bc")
 
     def _profile_flags(self, program: Program, kind: Profile) -> Words:
         if kind is Profile.NONE:
@@ -54,7 +54,7 @@ class ThinToolchain(Toolchain):
         def collect(folder: Path) -> None:
             # The counters are placed before the link, so the same counts come from a build that stops optimizing there.
             counting = self._before_link("instrumenting", parsed, ("-fprofile-generate",))
-            objects = self._outputs("assembling", (("clang-22", "-O0", "-c", path) for path in counting), "unit.o")
+            objects = self._outputs("assembling", ((llvm.CLANG, "-O0", "-c", path) for path in counting), "unit.o")
             write_profile(program, objects, "-fprofile-generate", [], folder)
 
         return (f"-fprofile-use={cache.made('bench/profiles', [parsed, program.train], collect)}/merged.profdata",)
@@ -74,7 +74,7 @@ class ThinToolchain(Toolchain):
                  *program.libraries], folder)
 
         folder = cache.made("bench/thinlto", [units, program.libraries], thin_link)
-        return [("clang-22", *FLAGS, f"-fthinlto-index={folder / name}.thinlto.bc", *own, *flags, "-x", "ir",
+        return [(llvm.CLANG, *FLAGS, f"-fthinlto-index={folder / name}.thinlto.bc", *own, *flags, "-x", "ir",
                  folder / name) for name in names]
 
     @functools.cache
@@ -86,5 +86,5 @@ class ThinToolchain(Toolchain):
     def _objects(self, program: Program, build: Build) -> list[Path]:
         if self._from_source(build):
             return self._outputs("optimizing and generating code", self._after_link(program, build), "unit.o")
-        return self._outputs("generating code", (("clang-22", *FLAGS, *NO_OPTIMIZER, path, *self._build_flags(build))
+        return self._outputs("generating code", ((llvm.CLANG, *FLAGS, *NO_OPTIMIZER, path, *self._build_flags(build))
                                                  for path in self.stock_bitcode(program, build.profile)), "unit.o")

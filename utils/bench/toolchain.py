@@ -15,7 +15,7 @@ import random
 import tempfile
 from pathlib import Path
 
-from common import cache
+from common import cache, llvm
 from common.process import run
 
 from .builds import Build, Profile
@@ -35,7 +35,7 @@ def version(tool: str) -> str:
 
 
 def compiler(is_cxx: bool, gcc: bool = False) -> str:
-    return (("clang-22", "clang++-22"), ("gcc", "g++"))[gcc][is_cxx]
+    return ((llvm.CLANG, llvm.CLANGXX), ("gcc", "g++"))[gcc][is_cxx]
 
 
 def output(kind: str, command: Words, name: str) -> Path:
@@ -51,7 +51,8 @@ def link_command(program: Program) -> Words:
 def _link(program: Program, objects: list[Path], *flags: str) -> Path:
     command = [*link_command(program), *flags]
     libraries = [*program.libraries, "-lm"]
-    key = [version("ld.lld-22"), program.name, command, [cache.file_digest(path) for path in objects], libraries]
+    key = [version(llvm.tool("ld.lld")), program.name, command,
+           [cache.file_digest(path) for path in objects], libraries]
     folder = cache.made("bench/executables", key,
                         lambda folder: run([*command, *objects, *libraries, "-o", folder / program.name]))
     return folder / program.name
@@ -65,7 +66,7 @@ def _train(program: Program, executable: Path, environment: dict[str, str]) -> N
 def write_profile(program: Program, objects: list[Path], flag: str, earlier: list[Path], folder: Path) -> None:
     """Trains objects that were instrumented with `flag`, and leaves merged.profdata in the folder."""
     _train(program, _link(program, objects, flag), {"LLVM_PROFILE_FILE": str(folder / "raw")})
-    run(["llvm-profdata-22", "merge", "raw", *earlier, "-o", "merged.profdata"], folder)
+    run([llvm.tool("llvm-profdata"), "merge", "raw", *earlier, "-o", "merged.profdata"], folder)
 
 
 def _source_command(unit: Unit, gcc: bool = False) -> Words:
@@ -80,7 +81,7 @@ def _profile(program: Program, kind: Profile) -> Path:
         objects = [output("objects", (*_source_command(unit), *flags), "unit.o") for unit in program.units]
         write_profile(program, objects, flags[0], earlier, folder)
 
-    key = [version("clang-22"), [_source_command(unit) for unit in program.units], program.train, earlier]
+    key = [version(llvm.CLANG), [_source_command(unit) for unit in program.units], program.train, earlier]
     return cache.made("bench/profiles", key, collect) / "merged.profdata"
 
 
@@ -96,12 +97,13 @@ def bitcode(program: Program, kind: Profile) -> list[Path]:
 
 def _bolt(program: Program, executable: Path, seed: int) -> Path:
     def collect(folder: Path) -> None:
-        run(["llvm-bolt-22", executable, "-instrument", f"-instrumentation-file={folder}/fdata", "-o", "probe"], folder)
+        run([llvm.tool("llvm-bolt"), executable, "-instrument", f"-instrumentation-file={folder}/fdata",
+             "-o", "probe"], folder)
         _train(program, folder / "probe", {})
         (folder / "probe").unlink()
 
     profile = cache.made("bench/profiles", [executable, program.train], collect) / "fdata"
-    command: Words = "llvm-bolt-22", executable, f"-data={profile}", *BOLT_OPTIONS
+    command: Words = llvm.tool("llvm-bolt"), executable, f"-data={profile}", *BOLT_OPTIONS
     if seed:
         # BOLT moves every function that ran, so it has to do the padding itself, as lld would.
         ran = sorted({line.split()[1] for line in profile.read_text().splitlines() if line.startswith("1 ")})
@@ -141,7 +143,7 @@ class Toolchain:
         if self._from_source(build):
             commands = [self.source_command(program, unit, build) for unit in program.units]
         else:
-            commands = [("clang-22", *FLAGS, *NO_OPTIMIZER, "-c", path, *self._build_flags(build))
+            commands = [(llvm.CLANG, *FLAGS, *NO_OPTIMIZER, "-c", path, *self._build_flags(build))
                         for path in bitcode(program, build.profile)]
         return [output("objects", command, "unit.o") for command in commands]
 

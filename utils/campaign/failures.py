@@ -6,7 +6,7 @@ import shutil
 import subprocess
 from pathlib import Path
 
-from common import debian
+from common import debian, llvm
 from common.process import write_script
 
 from .trial import Failure, Trial, compiler_for
@@ -33,7 +33,7 @@ def save(trial: Trial, failure: Failure, plugin: Path, folder: Path) -> None:
 
 def reduce(trial: Trial, failure: Failure, plugin: Path, folder: Path, seconds: int) -> Path:
     """The smallest program found in that time which fails in the same way."""
-    debian.install("cvise", "libclang-rt-22-dev")
+    debian.install("cvise", llvm.RUNTIME_PACKAGE)
     reduced = folder / f"reduced{trial.source.suffix}"
     shutil.copy(trial.source, reduced)
     test = (f"HOTLANE_CACHE=$PWD/cache {_command(trial, plugin, reduced.name)} | "

@@ -6,6 +6,8 @@ import enum
 import functools
 from pathlib import Path
 
+from common import llvm
+
 
 class Profile(enum.Enum):
     NONE = enum.auto()
@@ -43,7 +45,7 @@ def _cpu_flags() -> set[str]:
 
 
 def _runtime(name: str, flags: str, profile: Profile = Profile.NONE, weight: int = 1) -> Mode:
-    return Mode(name, flags, weight, profile, packages="libclang-rt-22-dev")
+    return Mode(name, flags, weight, profile, packages=llvm.RUNTIME_PACKAGE)
 
 
 def _i386(name: str, flags: str) -> Mode:

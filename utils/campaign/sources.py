@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
-from common import cache, debian
+from common import cache, debian, llvm
 from common.process import run
 
 from . import tangle
@@ -50,7 +50,7 @@ def _tangle(draw: random.Random) -> tuple[Path, tuple[str, ...]]:
 
 
 def _stress(draw: random.Random) -> tuple[Path, tuple[str, ...]]:
-    command = ["llvm-stress-22", f"-seed={draw.getrandbits(30)}", "-size=300"]
+    command = [llvm.tool("llvm-stress"), f"-seed={draw.getrandbits(30)}", "-size=300"]
     return _file("stress.ll", command, lambda _: run(command)), ("-Xclang", "-disable-llvm-passes")
 
 

@@ -5,7 +5,7 @@ import shlex
 import tempfile
 from pathlib import Path
 
-from common import debian
+from common import debian, llvm
 from common.process import write_script
 
 from .trial import MACHINE_VERIFIER, execute, plugin_flags
@@ -35,7 +35,7 @@ def run_suites(names: list[str], plugin: Path, options: tuple[str, ...], jobs: i
         debian.install("make", *needs.split())
         with tempfile.TemporaryDirectory() as folder:
             # Wrappers, since some makefiles drop CFLAGS or split CC.
-            for wrapper, compiler in ("cc-hotlane", "clang-22"), ("c++-hotlane", "clang++-22"):
+            for wrapper, compiler in ("cc-hotlane", llvm.CLANG), ("c++-hotlane", llvm.CLANGXX):
                 write_script(Path(folder) / wrapper, f'#!/bin/sh\nexec {compiler} "$@" {flags}\n')
             done = execute(["bash", "-eco", "pipefail",
                             f'exec 2>&1; PATH=$PWD:$PATH; cp -a "$1" tree; cd tree; {script}', name,

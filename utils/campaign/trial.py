@@ -12,7 +12,7 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from common import cache
+from common import cache, llvm
 from common.process import Command, run
 
 from .modes import Mode, Profile
@@ -69,7 +69,7 @@ def plugin_flags(plugin: Path | None, options: tuple[str, ...], lto: bool = Fals
 
 
 def compiler_for(source: Path) -> list[str]:
-    return [*(["clang++-22", "-std=c++20"] if source.suffix == ".cpp" else ["clang-22"]), f"-I{INCLUDE}"]
+    return [*([llvm.CLANGXX, "-std=c++20"] if source.suffix == ".cpp" else [llvm.CLANG]), f"-I{INCLUDE}"]
 
 
 def _build(trial: Trial, folder: Path, flags: list[str], output: str = "program") -> str:
@@ -100,7 +100,7 @@ def _output(trial: Trial, folder: Path, seconds: int, **environment: str) -> str
 def _train(trial: Trial, work: Path, flags: list[str], *merge: str | Path) -> None:
     _build(trial, work, flags)
     _output(trial, work, STOCK_RUN_SECONDS, STOCK_RUN="1", LLVM_PROFILE_FILE="raw")
-    run(["llvm-profdata-22", "merge", "raw", *merge], work)
+    run([llvm.tool("llvm-profdata"), "merge", "raw", *merge], work)
 
 
 def _make_profile(trial: Trial, work: Path, profile: Path) -> None:
@@ -112,7 +112,7 @@ def _make_profile(trial: Trial, work: Path, profile: Path) -> None:
     kind = trial.mode.profile
     if kind is Profile.SAMPLED:
         _build(trial, work, ["-O0", "-c"], "plain.o")
-        names = re.findall(r" [Tt] (\S+)", run(["llvm-nm-22", "plain.o"], work))
+        names = re.findall(r" [Tt] (\S+)", run([llvm.tool("llvm-nm"), "plain.o"], work))
         profile.write_text("".join(f"{name}:{count() + 1000}:{count()}\n"
                                    + "".join(f" {line}: {count()}\n" for line in range(200)) for name in names))
     elif kind is Profile.STALE:
@@ -120,7 +120,7 @@ def _make_profile(trial: Trial, work: Path, profile: Path) -> None:
         (work / "text").write_text(re.sub(
             r"(?<=# Counter Values:\n)(\d+\n)+", lambda counts: "".join(f"{count()}\n" for _ in counts[0].split()),
             (work / "text").read_text()))
-        run(["llvm-profdata-22", "merge", "text", "-o", profile], work)
+        run([llvm.tool("llvm-profdata"), "merge", "text", "-o", profile], work)
     elif kind is Profile.CONTEXT_SENSITIVE:
         _train(trial, work, ["-fprofile-generate"], "-o", "first")
         _train(trial, work, ["-fprofile-use=first", "-fcs-profile-generate"], "first", "-o", profile)
@@ -135,7 +135,7 @@ def _profile_flags(trial: Trial, stock: Path) -> list[str]:
 
 @functools.cache
 def _clang_version() -> str:
-    return run(["clang-22", "--version"])
+    return run([llvm.CLANG, "--version"])
 
 
 @functools.cache
@@ -169,14 +169,14 @@ def stock_failure(trial: Trial) -> str | None:
 
 def _check_debug_info(trial: Trial, work: Path, flags: list[str]) -> None:
     def code(name: str) -> str:
-        return run(["llvm-readobj-22", "-x", ".text", "-x", "__text", name], work).partition("Hex dump")[2]
+        return run([llvm.tool("llvm-readobj"), "-x", ".text", "-x", "__text", name], work).partition("Hex dump")[2]
 
     def is_steady(flags: list[str]) -> bool:
         _build(trial, work, [*flags, "-g0"], "plain")
         return code("program") == code("plain")
 
     def complaints() -> str:
-        done = execute(["llvm-dwarfdump-22", "--verify", "program"], work, BUILD_SECONDS)
+        done = execute([llvm.tool("llvm-dwarfdump"), "--verify", "program"], work, BUILD_SECONDS)
         return done.stdout if done.returncode else ""
 
     steady, invalid = is_steady(flags), complaints()

@@ -14,11 +14,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from bench import programs as benchmark
-from common import debian, process
+from common import debian, llvm, process
 
 HERE = Path(__file__).resolve().parent
 FOLDER = debian.CACHE / "train"
-LLVM = Path("/usr/lib/llvm-22")
 CPU_SECONDS = 60
 
 
@@ -94,13 +93,13 @@ def collect(program: Program, plugin: Path) -> None:
         shutil.rmtree(folder / "raw", ignore_errors=True)
         _shell(f"ulimit -t {CPU_SECONDS}\n{program.run}", tree,
                environment | {"LLVM_PROFILE_FILE": str(folder / "raw" / "%m.profraw")})
-        subprocess.run([LLVM / "bin/llvm-profdata", "merge", folder / "raw", "-o", folder / "counts.profdata"],
+        subprocess.run([llvm.tool("llvm-profdata"), "merge", folder / "raw", "-o", folder / "counts.profdata"],
                        check=True)
         ran.touch()
 
 
 def collect_all(programs: list[Program], plugin: Path) -> None:
-    debian.install("autoconf", "automake", "autopoint", "bison", "cmake", "flex", "gcc", "g++", "libclang-rt-22-dev",
+    debian.install("autoconf", "automake", "autopoint", "bison", "flex", llvm.RUNTIME_PACKAGE,
                    "libncurses-dev", "libtool", "libwhereami-dev", "libx11-dev", "libxt-dev", "make",
                    "zlib1g-dev")
     failed = []
@@ -144,6 +143,7 @@ def _environment(plugin: Path) -> dict[str, str]:
         XML=file("shared-mime-info", "mime/packages/freedesktop.org.xml"),
         FONT=file("fonts-dejavu-core", "fonts/truetype/dejavu/DejaVuSerif.ttf"),
         WAV=file("alsa-utils", "sounds/alsa/Front_Center.wav"), ELF=str(debian.binary("dash") / "bin/dash"),
+        CLANG_HEADERS=str(llvm.FOLDER / f"lib/clang/{llvm.MAJOR}/include"),
         TEXT=str(debian.source("snappy") / "testdata/lcet10.txt"), CODE=str(debian.source("mujs")),
         HTML=str(debian.source("qhull") / "html"), PHOTOS=str(debian.source("libjpeg-turbo") / "testimages"),
         CNF=str(debian.source("cadical") / "test/cnf"), OGG=str(debian.source("libogg")),
