@@ -1,12 +1,8 @@
-# Each folder is one subcommand, and registers itself with hotlane::Command.
+# Each folder but Run is one subcommand, and registers itself with hotlane::Command.
 add_executable(hotlane
   Main.cpp
-  Compare/Callgrind.cpp
-  Compare/Code.cpp
   Compare/Compare.cpp
-  Compare/Counts.cpp
   Compare/Results.cpp
-  Compare/Runner.cpp
   Compare/Timing.cpp
   Flags/Flags.cpp
   Report/Drawing.cpp
@@ -15,6 +11,15 @@ add_executable(hotlane
   Report/Read.cpp
   Report/Report.cpp
   Report/Summary.cpp
+  Run/Callgrind.cpp
+  Run/Code.cpp
+  Run/Counts.cpp
+  Run/Descendants.cpp
+  Run/Files.cpp
+  Run/Interrupt.cpp
+  Run/Process.cpp
+  Run/Progress.cpp
+  Run/Runner.cpp
 )
 target_include_directories(hotlane PRIVATE .)
 target_link_libraries(hotlane PRIVATE HotlaneSettings HotlaneGraph HotlaneLayout LLVM)

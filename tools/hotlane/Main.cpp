@@ -1,8 +1,10 @@
 // Parses the command line and runs the chosen subcommand.
 
 #include "Command.h"
+#include "Run/Interrupt.h"
 #include "llvm/Support/InitLLVM.h"
 #include "llvm/Support/WithColor.h"
+#include <csignal>
 
 using namespace llvm;
 using namespace hotlane;
@@ -31,7 +33,11 @@ static int takeTrailingWords(int Argc, char **Argv) {
 }
 
 int main(int Argc, char **Argv) {
+  // InitLLVM would undo nohup.
+  auto Hangup = std::signal(SIGHUP, SIG_DFL);
   InitLLVM Init(Argc, Argv);
+  std::signal(SIGHUP, Hangup);
+  stopOnInterrupts();
   cl::HideUnrelatedOptions(ArrayRef<const cl::OptionCategory *>());
   cl::SetVersionPrinter(
       [](raw_ostream &OS) { OS << "hotlane " HOTLANE_VERSION "\n"; });

@@ -1,8 +1,8 @@
 // Any text, read as callgrind's counts, can be added up or is refused.
 
 // The reader is private to its file.
-#include "Compare/Callgrind.cpp"
-#include "Compare/Counts.h"
+#include "Run/Callgrind.cpp"
+#include "Run/Counts.h"
 #include "Fuzz.h"
 
 static void fuzz(StringRef Input) {

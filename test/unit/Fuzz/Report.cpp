@@ -1,8 +1,8 @@
 // A file of optimization records is either refused, or gives a whole report.
 
-#include "Compare/Runner.h"
 #include "Fuzz.h"
 #include "Report/Build.h"
+#include "Run/Files.h"
 #include "llvm/Support/JSON.h"
 #include "llvm/Support/Process.h"
 

@@ -3,6 +3,8 @@
 
 #include "Command.h"
 #include "Compare/Results.h"
+#include "Run/Files.h"
+#include "Run/Progress.h"
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Program.h"
@@ -72,19 +74,6 @@ static Error checkOptions() {
   if (Driver.getNumOccurrences() && StringRef(Driver).trim().empty())
     return createStringError("--driver needs a command");
   return Error::success();
-}
-
-/// Looks in the current folder first, then on the PATH.
-static Expected<std::string> findProgram(StringRef Name, bool MustRun) {
-  std::string Path = Name.contains('/') ? Name.str() : ("./" + Name).str();
-  if (!Name.empty() && !sys::fs::exists(Path))
-    if (ErrorOr<std::string> Found = sys::findProgramByName(Name))
-      Path = *Found;
-  if (Name.empty() || !sys::fs::exists(Path))
-    return createStringError("there is no program '" + Name + "'");
-  if (MustRun && !sys::fs::can_execute(Path))
-    return createStringError(Name + " is not an executable file");
-  return Path;
 }
 
 static Expected<Words> findPrograms() {
@@ -276,7 +265,6 @@ static Error compare() {
     return Failure;
   if (Error Failure = saveInput(Run))
     return Failure;
-  deferInterrupts();
   if (Error Failure = measure(Run, Results))
     return Failure;
 

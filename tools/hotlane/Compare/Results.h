@@ -3,8 +3,8 @@
 #ifndef HOTLANE_TOOLS_COMPARE_RESULTS_H
 #define HOTLANE_TOOLS_COMPARE_RESULTS_H
 
-#include "Compare/Counts.h"
 #include "Compare/Timing.h"
+#include "Run/Counts.h"
 
 namespace hotlane {
 

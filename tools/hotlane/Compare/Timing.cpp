@@ -1,4 +1,5 @@
 #include "Compare/Timing.h"
+#include "Run/Progress.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/Errno.h"
 #include <numeric>

@@ -8,7 +8,7 @@
 #ifndef HOTLANE_TOOLS_COMPARE_TIMING_H
 #define HOTLANE_TOOLS_COMPARE_TIMING_H
 
-#include "Compare/Runner.h"
+#include "Run/Runner.h"
 
 namespace hotlane {
 

@@ -2,8 +2,10 @@
 // only coordinates, so functions of one shape share a drawing and no user's
 // text passes through it.
 
-#include "Compare/Runner.h"
 #include "Report/Build.h"
+#include "Run/Files.h"
+#include "Run/Progress.h"
+#include "Run/Runner.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Program.h"

@@ -2,9 +2,9 @@
 // docs/report.md describes them.
 
 #include "llvm/Support/JSON.h"
-#include "Compare/Runner.h"
 #include "Page.inc"
 #include "Report/Explain.h"
+#include "Run/Progress.h"
 #include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringExtras.h"
 

@@ -1,7 +1,8 @@
 // Finds a build's optimization records and collects Hotlane's remarks.
 
-#include "Compare/Runner.h"
 #include "Report/Build.h"
+#include "Run/Process.h"
+#include "Run/Progress.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Demangle/Demangle.h"

@@ -1,8 +1,9 @@
 // hotlane report: explains what Hotlane did to a build, from its records.
 
 #include "Command.h"
-#include "Compare/Runner.h"
 #include "Report/Build.h"
+#include "Run/Files.h"
+#include "Run/Progress.h"
 #include "llvm/Support/FileSystem.h"
 
 using namespace llvm;
@@ -75,9 +76,8 @@ static Error report() {
     if (Output.first.empty())
       continue;
     showProgress("writing " + Output.first);
-    Error Failure = writeToOutput(Output.first, [&](raw_ostream &OS) {
+    Error Failure = writeFile(Output.first, [&](raw_ostream &OS) {
       Output.second(OS, *Whole, Source);
-      return Error::success();
     });
     clearProgress();
     if (Failure)

@@ -1,4 +1,4 @@
-#include "Compare/Code.h"
+#include "Run/Code.h"
 #include "llvm/MC/MCAsmInfo.h"
 #include "llvm/MC/MCContext.h"
 #include "llvm/MC/MCDisassembler/MCDisassembler.h"

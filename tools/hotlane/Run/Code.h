@@ -1,8 +1,8 @@
 // The machine code of one ELF file: its text sections, its functions, and what
 // the instruction at an address does.
 
-#ifndef HOTLANE_TOOLS_COMPARE_CODE_H
-#define HOTLANE_TOOLS_COMPARE_CODE_H
+#ifndef HOTLANE_TOOLS_RUN_CODE_H
+#define HOTLANE_TOOLS_RUN_CODE_H
 
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Error.h"

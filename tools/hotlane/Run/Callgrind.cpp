@@ -1,4 +1,5 @@
-#include "Compare/Callgrind.h"
+#include "Run/Callgrind.h"
+#include "Run/Files.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"

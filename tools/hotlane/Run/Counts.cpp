@@ -1,4 +1,4 @@
-#include "Compare/Counts.h"
+#include "Run/Counts.h"
 
 using namespace llvm;
 using namespace hotlane;

@@ -1,11 +1,11 @@
 // Runs a program under valgrind's callgrind, and reads how often each of its
 // instructions ran and where it went next.
 
-#ifndef HOTLANE_TOOLS_COMPARE_CALLGRIND_H
-#define HOTLANE_TOOLS_COMPARE_CALLGRIND_H
+#ifndef HOTLANE_TOOLS_RUN_CALLGRIND_H
+#define HOTLANE_TOOLS_RUN_CALLGRIND_H
 
-#include "Compare/Code.h"
-#include "Compare/Runner.h"
+#include "Run/Code.h"
+#include "Run/Runner.h"
 #include <map>
 
 namespace hotlane {

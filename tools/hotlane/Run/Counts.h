@@ -1,9 +1,9 @@
 // Adds a trace up to the figures that block layout can change.
 
-#ifndef HOTLANE_TOOLS_COMPARE_COUNTS_H
-#define HOTLANE_TOOLS_COMPARE_COUNTS_H
+#ifndef HOTLANE_TOOLS_RUN_COUNTS_H
+#define HOTLANE_TOOLS_RUN_COUNTS_H
 
-#include "Compare/Callgrind.h"
+#include "Run/Callgrind.h"
 
 namespace hotlane {
 
