@@ -7,8 +7,7 @@ hotlane_component(HotlaneCodeGen
   LayoutPass.cpp
   LayoutPolicy.cpp
   LayoutRemark.cpp
+  MachineTemperature.cpp
   MergePass.cpp
-  Origins.cpp
   PreparePass.cpp
-  Takeover.cpp
 )

@@ -8,7 +8,7 @@
 
 #include "hotlane/CodeGen/CarryPass.h"
 #include "hotlane/CodeGen/LayoutChoice.h"
-#include "hotlane/CodeGen/Origins.h"
+#include "hotlane/CodeGen/MachineTemperature.h"
 #include "hotlane/Support/Scope.h"
 #include "llvm/CodeGen/MachineBlockFrequencyInfo.h"
 #include "llvm/CodeGen/MachineBranchProbabilityInfo.h"

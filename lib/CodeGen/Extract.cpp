@@ -2,7 +2,7 @@
 
 #include "hotlane/CodeGen/Extract.h"
 #include "hotlane/CodeGen/CodeSize.h"
-#include "hotlane/CodeGen/Origins.h"
+#include "hotlane/CodeGen/MachineTemperature.h"
 #include "llvm/CodeGen/MachineBlockFrequencyInfo.h"
 #include "llvm/CodeGen/MachineJumpTableInfo.h"
 #include "llvm/CodeGen/MachineLoopInfo.h"
@@ -234,11 +234,15 @@ MachineGraph hotlane::extractGraph(MachineFunction &MF,
 void hotlane::extractFrequencies(MachineGraph &Function,
                                  const MachineBlockFrequencyInfo &MBFI,
                                  const ProfileSummaryInfo *PSI) {
-  BitVector Cold = knownColdBlocks(*Function.Blocks[0]->getParent(), MBFI, PSI);
+  std::vector<Temperature> Known =
+      blockTemperatures(*Function.Blocks[0]->getParent(), MBFI, PSI);
+  auto IsCold = [&](const MachineBasicBlock *MBB) {
+    return Known[MBB->getNumber()].Is == Temperature::Cold;
+  };
   // Where the whole function is cold, its blocks still differ among themselves.
-  bool AllCold = Cold.count() == Function.Blocks.size();
+  bool AllCold = all_of(Function.Blocks, IsCold);
   for (auto [MBB, B] : zip_equal(Function.Blocks, Function.Graph.Blocks)) {
     B.Frequency = MBFI.getBlockFreqRelativeToEntryBlock(MBB);
-    B.KnownCold = !AllCold && Cold[MBB->getNumber()];
+    B.KnownCold = !AllCold && IsCold(MBB);
   }
 }

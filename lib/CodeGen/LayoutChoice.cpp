@@ -1,8 +1,8 @@
 // Reads `annotate("hotlane-layout=off")` and the list file.
 
 #include "hotlane/CodeGen/LayoutChoice.h"
+#include "hotlane/Support/Names.h"
 #include "llvm/Analysis/ValueTracking.h"
-#include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/LineIterator.h"
@@ -68,7 +68,7 @@ static void applyList(Module &M, StringRef Text) {
       continue;
     // ThinLTO renames the local functions that it exports.
     StringRef Name = F.getName().split(".llvm.").first;
-    std::string Demangled = demangle(Name);
+    std::string Demangled = boundedDemangle(Name);
     auto LastLine = [&](StringRef Category) {
       return std::max(
           {List->inSectionBlame(Key, "fun", Name, Category),

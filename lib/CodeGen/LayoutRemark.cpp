@@ -2,7 +2,7 @@
 // `hotlane report` shows of the function.
 
 #include "hotlane/CodeGen/LayoutRemark.h"
-#include "hotlane/CodeGen/Origins.h"
+#include "hotlane/CodeGen/MachineTemperature.h"
 #include "hotlane/Layout/Record.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
 #include "llvm/CodeGen/MachineFunction.h"

@@ -3,6 +3,7 @@
 
 #include "hotlane/CodeGen/PreparePass.h"
 #include "hotlane/CodeGen/LayoutChoice.h"
+#include "hotlane/Frequency/Publish.h"
 #include "hotlane/Support/Scope.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/IR/Module.h"
@@ -30,12 +31,14 @@ public:
     for_each(M, rememberScope);
     if (!Options.Publish || skipModule(M))
       return true;
-    Annotator Records(Options.Frequency);
+    FrequencyAnalysis Analysis(Options.Frequency);
     for (Function &F : M)
       // A function that opts out gets stock's layout from stock's figures.
       if (!outOfScope(F) && layoutChoice(F) != false)
-        Records.publish(F,
-                        getAnalysis<TargetLibraryInfoWrapperPass>().getTLI(F));
+        publish(F,
+                Analysis.of(
+                    F, getAnalysis<TargetLibraryInfoWrapperPass>().getTLI(F)),
+                Form::RecordsAndWeights);
     return true;
   }
 

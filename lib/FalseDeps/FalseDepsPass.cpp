@@ -1,7 +1,7 @@
 // Applies planned fixes, and says what was done and why.
 
 #include "hotlane/FalseDeps/FalseDepsPass.h"
-#include "hotlane/CodeGen/Origins.h"
+#include "hotlane/CodeGen/MachineTemperature.h"
 #include "hotlane/FalseDeps/Fixes.h"
 #include "hotlane/Support/Scope.h"
 #include "llvm/Analysis/ProfileSummaryInfo.h"
@@ -204,15 +204,15 @@ bool FalseDepsPass::runOnMachineFunction(MachineFunction &MF) {
   X86Model &Model = modelFor(MF.getSubtarget());
   std::vector<Hazard> Hazards = findHazards(MF, Model);
 
-  BitVector Cold;
+  std::vector<Temperature> Known;
   auto IsCold = [&](const MachineBasicBlock &MBB) -> bool {
-    if (Cold.empty() && !mayHaveColdBlocks(MF))
-      Cold.resize(MF.getNumBlockIDs());
-    if (Cold.empty())
-      Cold = knownColdBlocks(
+    if (Known.empty() && !mayHaveColdBlocks(MF))
+      Known.resize(MF.getNumBlockIDs());
+    if (Known.empty())
+      Known = blockTemperatures(
           MF, getAnalysis<LazyMachineBlockFrequencyInfoPass>().getBFI(),
           &getAnalysis<ProfileSummaryInfoWrapperPass>().getPSI());
-    return Cold[MBB.getNumber()];
+    return Known[MBB.getNumber()].Is == Temperature::Cold;
   };
 
   auto &Remarks = getAnalysis<MachineOptimizationRemarkEmitterPass>().getORE();

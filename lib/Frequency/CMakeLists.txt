@@ -1,16 +1,7 @@
 hotlane_component(HotlaneFrequency
-  Annotate.cpp
-  Conditions.cpp
-  Estimate.cpp
-  Features.cpp
-  Forest.cpp
+  Frequencies.cpp
   FrequencyPass.cpp
-  FunctionFacts.cpp
-  Heat.cpp
-  Hints.cpp
   Metadata.cpp
-  ModuleFacts.cpp
-  SourceShape.cpp
-  Votes.cpp
-  Words.cpp
+  Publish.cpp
+  Temperature.cpp
 )

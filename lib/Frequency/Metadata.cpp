@@ -1,4 +1,4 @@
-// Encodes, decodes and validates `hotlane.freq` records.
+// Encodes, decodes and validates `hotlane.freq` and `hotlane.heat`.
 
 #include "hotlane/Frequency/Metadata.h"
 #include "llvm/ADT/SmallString.h"
@@ -16,6 +16,8 @@ namespace {
 
 constexpr StringLiteral KindName = "hotlane.freq";
 constexpr uint64_t Version = 1;
+constexpr StringLiteral HeatName = "hotlane.heat";
+constexpr uint32_t HeatVersion = 2, HeatParts = 1000;
 enum Field { VersionAt, OriginAt, ReasonAt, FiguresAt };
 
 /// FNV-1a over words. Stored bitcode holds the result, so it cannot depend on
@@ -93,6 +95,11 @@ static std::optional<uint64_t> versionIn(const MDNode &Node) {
             Node.getOperand(VersionAt)))
       return Number->getLimitedValue();
   return std::nullopt;
+}
+
+static Metadata *numberField(LLVMContext &Context, uint32_t Number) {
+  return ConstantAsMetadata::get(
+      ConstantInt::get(Type::getInt32Ty(Context), Number));
 }
 
 static const MDString *textAt(const MDNode &Node, unsigned At) {
@@ -204,12 +211,37 @@ void RecordStore::write(BasicBlock &BB, const BlockRecord &Record) const {
   OS.write_hex(fingerprint(BB, true)) << ' ' << rounded(Record.Frequency);
   for (BranchProbability Arm : Record.Arms)
     OS << ' ' << Arm.getNumerator();
-  Metadata *Fields[] = {ConstantAsMetadata::get(ConstantInt::get(
-                            Type::getInt32Ty(Context), Version)),
+  Metadata *Fields[] = {numberField(Context, Version),
                         MDString::get(Context, originName(Record.From)),
                         MDString::get(Context, Record.Reason),
                         MDString::get(Context, Figures)};
   BB.getTerminator()->setMetadata(Kind, MDNode::get(Context, Fields));
+}
+
+std::optional<BranchProbability> hotlane::readHeat(const Function &F) {
+  const MDNode *Node = F.getMetadata(HeatName);
+  // Version 1 is the figure alone.
+  if (!Node ||
+      !(Node->getNumOperands() == 1 ||
+        (Node->getNumOperands() == 2 && versionIn(*Node) == HeatVersion)))
+    return std::nullopt;
+  if (auto *Parts =
+          mdconst::dyn_extract_or_null<ConstantInt>(Node->operands().back()))
+    return BranchProbability(Parts->getLimitedValue(HeatParts), HeatParts);
+  return std::nullopt;
+}
+
+void hotlane::writeHeat(Function &F, std::optional<BranchProbability> Chance) {
+  // Rounding would wear down a figure that is read and written again.
+  if (Chance && Chance == readHeat(F))
+    return;
+  LLVMContext &Context = F.getContext();
+  F.setMetadata(
+      HeatName,
+      Chance ? MDNode::get(Context,
+                           {numberField(Context, HeatVersion),
+                            numberField(Context, Chance->scale(HeatParts))})
+             : nullptr);
 }
 
 Origin hotlane::originOfWeights(const BasicBlock &BB) {

@@ -56,6 +56,8 @@ static std::optional<Padding> padBySize(const FlowGraph &Graph,
   constexpr unsigned MaxLines = 4;
   // A smaller limit seldom pads, yet makes the linker align the section.
   constexpr unsigned LeastLimit = 8;
+  // A call fetches far more than the loop does.
+  constexpr double DilutionByCall = 8;
   unsigned Lines = divideCeil(Bytes, LineBytes);
   if (Lines == 0 || Lines > MaxLines)
     return std::nullopt;
@@ -65,7 +67,7 @@ static std::optional<Padding> padBySize(const FlowGraph &Graph,
   if (any_of(Loop, [&](BlockId Id) {
         return Graph[Id].Calls && Graph[Id].Frequency > Trips / 2;
       }))
-    Gain /= 8;
+    Gain /= DilutionByCall;
   // Half a line is what older CPUs fetch at a time.
   unsigned Line = Bytes + Slack <= LineBytes / 2 ? LineBytes / 2 : LineBytes;
   unsigned Useful = std::min((Bytes - 1) % Line + Slack, Line - 1);
@@ -81,9 +83,13 @@ std::vector<Padding> hotlane::choosePadding(const FlowGraph &Graph,
                                             const CostModel &Model,
                                             AlignmentStyle Style) {
   std::vector<Padding> Paddings;
-  // On average this takes 24 bytes, and saves a line in three calls of eight.
+  // From a start on any 16 bytes: the mean padding, and the lines that a call
+  // saves.
+  constexpr double EntryBytes = 24, EntryLines = 3.0 / 8;
+  // Stock pads no loop that is rarer, or whose top is fallen into more often.
+  constexpr double LeastFrequency = 0.2, LeastTrips = 4;
   if (Style == AlignmentStyle::BySizeWithEntry &&
-      Model.PerLineCrossed * 3 / 8 > 24 * Model.PerByte)
+      Model.PerLineCrossed * EntryLines > EntryBytes * Model.PerByte)
     Paddings.push_back({EntryBlock, LineBytes});
   if (Style == AlignmentStyle::None || Graph.Loops.empty())
     return Paddings;
@@ -107,7 +113,8 @@ std::vector<Padding> hotlane::choosePadding(const FlowGraph &Graph,
     if (L.AlignmentIsRequired) {
       Paddings.push_back({Order[Top], L.Alignment});
     } else if (Style == AlignmentStyle::Preferred) {
-      if (L.Alignment > 1 && B.Frequency >= 0.2 && S.Flow >= 4 * FallsIn)
+      if (L.Alignment > 1 && B.Frequency >= LeastFrequency &&
+          S.Flow >= LeastTrips * FallsIn)
         Paddings.push_back({Order[Top], L.Alignment});
     } else if (S.Bottom < InnerTop) {
       if (auto Pad =

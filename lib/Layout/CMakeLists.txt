@@ -1,6 +1,7 @@
 hotlane_component(HotlaneLayout
   Alignment.cpp
   Arrange.cpp
+  Budget.cpp
   Copying.cpp
   Cost.cpp
   FallThroughs.cpp

@@ -45,12 +45,12 @@ public:
     for (BlockId Id : Blocks)
       offer(Id);
     // Gains go stale as flow moves, so each is checked when it comes up.
-    for (size_t Steps = StepsPerBlock * Blocks.size() + 256;
+    for (size_t Steps = StepsPerBlock * Blocks.size() + FreeSteps;
          Steps && !Queue.empty(); --Steps) {
       auto [Promised, From, To] = Queue.top();
       Queue.pop();
       Candidate Best = evaluate(From, To);
-      if (Best.GainPerByte >= Promised * 0.99)
+      if (Best.GainPerByte >= Promised * FreshEnough)
         apply(Best);
       else
         enqueue(Best);
@@ -59,7 +59,9 @@ public:
   }
 
 private:
-  static constexpr size_t StepsPerBlock = 8;
+  static constexpr size_t StepsPerBlock = 8, FreeSteps = 256;
+  /// A gain that has shrunk by less is not worth another turn in the queue.
+  static constexpr double FreshEnough = 0.99;
   static constexpr size_t MaxPathBlocks = 24;
 
   void link(BlockId First, BlockId Second) {

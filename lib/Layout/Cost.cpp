@@ -145,10 +145,14 @@ std::vector<bool> hotlane::erraticLoops(const FlowGraph &Graph) {
     Sum.Doubt += B.Frequency * B.doubt();
     Sum.Anchors += B.Frequency * (B.Calls || B.dispatches());
   }
+  // Rarer sides per trip, per anchor and per branch at which a SAT solver's
+  // loops lose by copying and interpreters' loops still gain.
+  constexpr double PerTrip = 0.5, PerAnchor = 2, PerBranch = 0.15;
   std::vector<bool> Erratic;
   for (const Flows &Sum : Loops)
-    Erratic.push_back(Sum.Doubt > 0.5 * Sum.Trips + 2 * Sum.Anchors &&
-                      Sum.Doubt > 0.15 * Sum.Branches);
+    Erratic.push_back(Sum.Doubt >
+                          PerTrip * Sum.Trips + PerAnchor * Sum.Anchors &&
+                      Sum.Doubt > PerBranch * Sum.Branches);
   return Erratic;
 }
 

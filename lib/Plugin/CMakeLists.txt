@@ -7,6 +7,7 @@ add_library(HotlanePlugin STATIC
   Passes.cpp
   Pipeline.cpp
   Plugin.cpp
+  Takeover.cpp
 )
 target_link_libraries(HotlanePlugin PRIVATE HotlaneSettings ${components})
 

@@ -2,8 +2,8 @@
 
 #include "Hooks.h"
 #include "Options.h"
+#include "Takeover.h"
 #include "hotlane/CodeGen/MergePass.h"
-#include "hotlane/CodeGen/Takeover.h"
 #include "llvm/CodeGen/MachineFunctionPass.h"
 
 using namespace llvm;

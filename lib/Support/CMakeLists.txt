@@ -1,1 +1,1 @@
-hotlane_component(HotlaneSupport Scope.cpp)
+hotlane_component(HotlaneSupport Names.cpp Scope.cpp)

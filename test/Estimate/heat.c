@@ -2,8 +2,8 @@
 // RUN: %clang -O2 -S -emit-llvm %s -o - | FileCheck %s
 // CHECK: @match_length({{.*}} !hotlane.heat ![[HOT:[0-9]+]]
 // CHECK: @init_options({{.*}} !hotlane.heat ![[COLD:[0-9]+]]
-// CHECK: ![[HOT]] = !{i32 {{[2-9][0-9][0-9]}}}
-// CHECK: ![[COLD]] = !{i32 {{[0-9]?[0-9]}}}
+// CHECK: ![[HOT]] = !{i32 2, i32 {{[2-9][0-9][0-9]}}}
+// CHECK: ![[COLD]] = !{i32 2, i32 {{[0-9]?[0-9]}}}
 
 void print_error(const char *), set_option(const char *, int);
 

@@ -1,12 +1,14 @@
 // hotlane-extract FOLDER COUNTS.profdata MODULE.bc... writes two files of
 // records with true counts, guesses and the models' features: FOLDER/arms, for
-// each arm of each branch that ran, and FOLDER/functions.
+// each arm of each branch that ran, and FOLDER/functions. With --schema alone,
+// it prints the hash of the features.
 
 #include "Saved.h"
-#include "hotlane/Frequency/Estimate.h"
-#include "hotlane/Frequency/FunctionFacts.h"
-#include "hotlane/Frequency/Heat.h"
-#include "hotlane/Frequency/SourceShape.h"
+#include "hotlane/Estimate/Estimate.h"
+#include "hotlane/Estimate/FunctionFacts.h"
+#include "hotlane/Estimate/Heat.h"
+#include "hotlane/Estimate/Schema.h"
+#include "hotlane/Hints/SourceShape.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Analysis/BranchProbabilityInfo.h"
 #include "llvm/Analysis/LoopInfo.h"
@@ -203,6 +205,10 @@ void Extractor::extract(StringRef Path) {
 
 int main(int Count, char **Arguments) {
   InitLLVM Init(Count, Arguments);
+  if (Count == 2 && StringRef(Arguments[1]) == "--schema") {
+    outs() << format_hex(SchemaHash, 18) << '\n';
+    return 0;
+  }
   cl::opt<std::string> Folder(cl::Positional, cl::Required,
                               cl::desc("<folder>"));
   cl::opt<std::string> Profile(cl::Positional, cl::Required,

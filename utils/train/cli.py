@@ -1,7 +1,7 @@
 """Trains the estimator's models and measures them. See docs/estimate.md.
 
 steps:
-  fit       build and run the corpus, and rewrite lib/Frequency/Models (the default)
+  fit       build and run the corpus, and rewrite lib/Estimate/Models (the default)
   validate  score each program of the corpus with a model that has not seen it
   judge     score the shipped model on the benchmark's programs
 """
@@ -16,11 +16,12 @@ from pathlib import Path
 import numpy as np
 
 from common.debian import ROOT
+from common.process import run
 
 from . import corpus, forest, report
 from .dataset import FEATURES, FUNCTION_FEATURES, Arms, Array, load_functions
 
-MODELS = ROOT / "lib/Frequency/Models"
+MODELS = ROOT / "lib/Estimate/Models"
 FOLDS = 5
 
 
@@ -31,10 +32,10 @@ def _gather(programs: list[corpus.Program], build: Path) -> list[Path]:
         return list(pool.map(lambda program: corpus.extract(program, build / "bin/hotlane-extract"), programs))
 
 
-def fit(arms: Arms, functions: list[Array]) -> None:
-    (MODELS / "Branches.inc").write_text(forest.table(forest.fit_branches(arms), FEATURES))
-    (MODELS / "Switches.inc").write_text(forest.table([forest.fit_switches(arms)], FEATURES))
-    (MODELS / "Functions.inc").write_text(forest.table([forest.fit_heat(functions)], FUNCTION_FEATURES))
+def fit(arms: Arms, functions: list[Array], schema: str) -> None:
+    (MODELS / "Branches.inc").write_text(forest.table(forest.fit_branches(arms), FEATURES, schema))
+    (MODELS / "Switches.inc").write_text(forest.table([forest.fit_switches(arms)], FEATURES, schema))
+    (MODELS / "Functions.inc").write_text(forest.table([forest.fit_heat(functions)], FUNCTION_FEATURES, schema))
 
 
 def validate(arms: Arms, functions: list[Array]) -> tuple[Array, list[Array]]:
@@ -62,7 +63,7 @@ def main() -> None:
     folders = _gather(programs, options.build.resolve())
     arms, functions = Arms.load(folders), [load_functions(folder) for folder in folders]
     if options.step == "fit":
-        fit(arms, functions)
+        fit(arms, functions, run([options.build / "bin/hotlane-extract", "--schema"]).strip())
         return
     estimate, chances = (validate(arms, functions) if options.step == "validate"
                          else (arms.estimate, [own["estimate"].astype(float) for own in functions]))

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 Array = Any
-DEFINITIONS = Path(__file__).resolve().parents[2] / "include/hotlane/Frequency/Features.def"
+DEFINITIONS = Path(__file__).resolve().parents[2] / "include/hotlane/Estimate/Features.def"
 
 
 @dataclass(frozen=True)

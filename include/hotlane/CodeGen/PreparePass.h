@@ -4,7 +4,7 @@
 #ifndef HOTLANE_CODEGEN_PREPAREPASS_H
 #define HOTLANE_CODEGEN_PREPAREPASS_H
 
-#include "hotlane/Frequency/Annotate.h"
+#include "hotlane/Frequency/Frequencies.h"
 #include <string>
 
 namespace llvm {

@@ -1,24 +1,12 @@
-// `hotlane-source`, `hotlane-freq` and its printer, for the new pass manager.
+// `hotlane-freq` and its printer, for the new pass manager.
 
 #ifndef HOTLANE_FREQUENCY_FREQUENCYPASS_H
 #define HOTLANE_FREQUENCY_FREQUENCYPASS_H
 
-#include "hotlane/Frequency/Annotate.h"
+#include "hotlane/Frequency/Frequencies.h"
 #include "llvm/IR/PassManager.h"
 
 namespace hotlane {
-
-/// Runs ahead of the optimizer, and saves what that would destroy.
-class SourcePass : public llvm::PassInfoMixin<SourcePass> {
-public:
-  explicit SourcePass(bool SpreadHints) : SpreadHints(SpreadHints) {}
-
-  static llvm::StringRef name() { return "HotlaneSourcePass"; }
-  llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &AM);
-
-private:
-  bool SpreadHints;
-};
 
 /// Runs on a module, or on a function so that it fits in either pipeline.
 class FrequencyPass : public llvm::PassInfoMixin<FrequencyPass> {
@@ -47,7 +35,7 @@ public:
 
 private:
   void print(llvm::Function &F, llvm::FunctionAnalysisManager &AM,
-             Annotator &Source);
+             FrequencyAnalysis &Source);
 
   FrequencyOptions Options;
   llvm::raw_ostream &OS;

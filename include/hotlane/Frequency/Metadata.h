@@ -13,6 +13,7 @@
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/BranchProbability.h"
+#include <optional>
 #include <variant>
 
 namespace llvm {
@@ -42,6 +43,8 @@ struct BlockRecord {
   llvm::StringRef Reason;
   uint64_t Frequency = 0;
   llvm::SmallVector<llvm::BranchProbability, 2> Arms;
+
+  double timesPerCall() const { return static_cast<double>(Frequency) / Once; }
 };
 
 /// Even odds if all the weights are zero.
@@ -74,6 +77,11 @@ private:
   unsigned Kind;
   llvm::DenseMap<const llvm::BasicBlock *, unsigned> Position;
 };
+
+/// The `hotlane.heat` of a function: the estimate's chance that it is hot.
+std::optional<llvm::BranchProbability> readHeat(const llvm::Function &F);
+void writeHeat(llvm::Function &F,
+               std::optional<llvm::BranchProbability> Chance);
 
 /// The origin that the terminator's branch weights imply, records aside.
 Origin originOfWeights(const llvm::BasicBlock &BB);

@@ -56,7 +56,7 @@ struct Block {
   bool Rare = false;
   /// Its probabilities come from a profile or a hint.
   bool Trusted = false;
-  /// Cold by profile or hint, whatever its frequency.
+  /// Its Temperature is cold, whatever its frequency.
   bool KnownCold = false;
   /// Sets up the frame, on a target whose unwind tables need that to come
   /// before all the code that it leads to.
@@ -81,7 +81,13 @@ struct Block {
   }
 
   bool dispatches() const { return Direct.empty() && !Fixed.empty(); }
-  bool isCold() const { return KnownCold || Frequency < 0.002; }
+
+  /// Cold, or too rare beside the entry to be worth a byte.
+  bool isCold() const {
+    // Above the side that a hint rules out, and below any plain guess.
+    constexpr double Negligible = 0.002;
+    return KnownCold || Frequency < Negligible;
+  }
 };
 
 struct LoopTraits {

@@ -2,8 +2,8 @@
 // must leave valid IR with sound records.
 
 #include "Fuzz.h"
-#include "hotlane/Frequency/Annotate.h"
-#include "hotlane/Frequency/SourceShape.h"
+#include "hotlane/Frequency/Publish.h"
+#include "hotlane/Hints/SourceShape.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/AsmParser/Parser.h"
 #include "llvm/IR/Constants.h"
@@ -81,13 +81,14 @@ static void fuzz(StringRef Input) {
   TargetLibraryInfo TLI(Library);
 
   recordSourceShapes(F);
-  Annotator({}).annotate(F, TLI);
+  publish(F, FrequencyAnalysis({}).of(F, TLI), Form::Records);
   for (BasicBlock &BB : F) {
     damage(*BB.getTerminator(), "hotlane.freq", Dice);
     damage(*BB.getTerminator(), SourceShapeKind, Dice);
     require(!originName(originOf(BB)).empty(), "every block has an origin");
   }
-  Annotator({Dice.ConsumeBool()}).publish(F, TLI);
+  publish(F, FrequencyAnalysis({Dice.ConsumeBool()}).of(F, TLI),
+          Form::RecordsAndWeights);
 
   require(!verifyModule(*M, &errs()), "the IR stays valid");
   RecordStore Store(F);

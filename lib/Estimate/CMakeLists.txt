@@ -1,0 +1,16 @@
+hotlane_component(HotlaneEstimate
+  Arms.cpp
+  Conditions.cpp
+  Estimate.cpp
+  Features.cpp
+  Forest.cpp
+  FunctionFacts.cpp
+  Heat.cpp
+  ModuleFacts.cpp
+  Operands.cpp
+  Terms.cpp
+  Trips.cpp
+  Votes.cpp
+  Words.cpp
+)
+hotlane_component(HotlaneSchemaCheck SchemaCheck.cpp)

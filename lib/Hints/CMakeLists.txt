@@ -1,0 +1,1 @@
+hotlane_component(HotlaneHints Hints.cpp SourcePass.cpp SourceShape.cpp)
