@@ -45,6 +45,8 @@ BUILDS = {build.name: build for build in (
     Build("pgo-hotlane", "PGO with Hotlane", Profile.PLAIN, hotlane=True),
     Build("cs", "context-sensitive PGO", Profile.CONTEXT_SENSITIVE),
     Build("cs-ext-tsp", "context-sensitive PGO with ext-TSP", Profile.CONTEXT_SENSITIVE, EXT_TSP),
+    Build("cs-best", "context-sensitive PGO with ext-TSP and function splitting: stock's best",
+          Profile.CONTEXT_SENSITIVE, (*EXT_TSP, "-enable-split-machine-functions")),
     Build("cs-hotlane", "context-sensitive PGO with Hotlane", Profile.CONTEXT_SENSITIVE, hotlane=True),
 )}
 SLOW_BUILDS = {build.name: build for build in (

@@ -23,24 +23,19 @@ make -C gcc cc1 COMPILER="$3" LINKER=true POSTCOMPILE=
 # Some of GCC's assertions have side effects, which it drops under any other compiler if they are off.
 ASSERTIONS = "-DENABLE_ASSERT_CHECKING=1"
 RECORDER = recorded.LOGGER + 'exec g++ "$@"\n'
-# Leaves an empty object, which is enough for make.
-PRETENDER = recorded.LOGGER + """object=$(basename "${!#}" .cc).o
-while (($#)); do [[ $1 != -o ]] || object=$2; shift; done
-touch "$object"
-"""
 
 
 def _configure(folder: Path) -> None:
     debian.install("make", "flex", "xz-utils")
     archive = next(debian.binary("gcc-12-source").glob("usr/src/gcc-12/gcc-*.tar.xz"))
     run(["bash", "-ec", SCRIPT, "configure", archive, write_script(folder / "record", RECORDER),
-         write_script(folder / "pretend", PRETENDER)], folder)
+         write_script(folder / "pretend", recorded.PRETENDER)], folder)
 
 
 def units_and_libraries() -> tuple[tuple[Unit, ...], Words]:
     """The compiler proper and its preprocessor; and its small C libraries, which every build shares."""
     debian.install("libgmp-dev", "libmpfr-dev", "libmpc-dev")
-    folder = cache.made("bench/sources", [SCRIPT, RECORDER, PRETENDER], _configure)
+    folder = cache.made("bench/sources", [SCRIPT, RECORDER, recorded.PRETENDER], _configure)
     build = folder / "build"
     # ggc-none.o stands in for the garbage collector in GCC's other programs.
     units = [recorded.unit(where, [*words, ASSERTIONS]) for output, (where, words) in recorded.commands(folder).items()

@@ -30,7 +30,7 @@ from common.process import progress
 from . import compile_cost, cost_model, layout_cases, scaling, stall_cases
 from .builds import BUILDS, SLOW_BUILDS, Build, derive
 from .measure import Meter
-from .programs import RECIPES, SLOW_RECIPES
+from .programs import LARGE_RECIPES, RECIPES, SLOW_RECIPES
 from .suite import Suite
 from .tables import Table
 from .thinlto import ThinToolchain
@@ -51,11 +51,13 @@ def _positive(text: str) -> int:
 def _parser() -> argparse.ArgumentParser:
     builds, slow = ("".join(f"  {build.name:<18}{build.description}\n" for build in tier.values())
                     for tier in (BUILDS, SLOW_BUILDS))
-    lists = f"builds:\n{builds}\nbuilds with --slow:\n{slow}\nprograms:\n  {' '.join(RECIPES)}; with --slow also cc1"
+    lists = (f"builds:\n{builds}\nbuilds with --slow:\n{slow}\nprograms:\n  {' '.join(RECIPES)}\n"
+             f"  large: {' '.join(LARGE_RECIPES)}; with --slow also cc1")
     parser = argparse.ArgumentParser(prog="utils/bench/run", description=__doc__, epilog=lists,
                                      formatter_class=argparse.RawDescriptionHelpFormatter)
     add = parser.add_argument
     add("step", nargs="?", choices=STEPS, default="all", metavar="STEP")
+    add("--large", action="store_true", help="the programs with over 2 MB of text, in place of the small ones")
     add("--slow", action="store_true", help="the slow tier: GCC's cc1, at -O3 with ThinLTO")
     add("--programs", metavar="A,B", help="only these programs, or for scaling these shapes")
     add("--builds", metavar="A,B", help="only these builds (with --try, the default is none)")
@@ -129,9 +131,10 @@ def _run_step(options: argparse.Namespace) -> list[Table]:
         chosen = _choose(options.programs or ",".join(scaling.SIZES), shapes, "shape")
         return scaling.measure(toolchain.plugin_path(), chosen, options.scale)
 
-    recipes = {**SLOW_RECIPES, **RECIPES} if options.slow else RECIPES
+    recipes = {**(SLOW_RECIPES if options.slow else {}), **RECIPES, **LARGE_RECIPES}
     known = stall_cases.NAMES if step == "stalls" else list(recipes)
-    default = SLOW_RECIPES if options.slow else known
+    group = SLOW_RECIPES if options.slow else LARGE_RECIPES if options.large else RECIPES
+    default = known if step == "stalls" else list(group)
     builds, names = _builds(options), _choose(options.programs or ",".join(default), known, "program")
     if step in ("all", "time", "stalls") and (options.runs < 5 or len(builds) < 2):
         raise ValueError("timing needs at least two builds and five runs")

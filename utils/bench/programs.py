@@ -8,7 +8,7 @@ from pathlib import Path
 from common import cache, debian
 from common.process import run
 
-from . import binutils, cc1
+from . import binutils, cc1, large
 from .program import Program, Unit
 
 HERE = Path(__file__).resolve().parent
@@ -188,4 +188,26 @@ def _cc1() -> Program:
                    front_end_bound=True)
 
 
+def _python() -> Program:
+    units, home = large.python()
+    driver = Unit(cache.snapshot(HERE / "drivers" / "python.c"))
+    return Program("python", (*units, driver), (home, _input("train.py.in")), (home, _input("measure.py.in")),
+                   front_end_bound=True)
+
+
+def _haproxy() -> Program:
+    config = _input("haproxy.cfg")
+    return Program("haproxy", (*large.haproxy(), _driver("haproxy.c", config.parent)),
+                   (config, _input("train.http")), (config, _input("measure.http")), ("-ldl",), front_end_bound=True)
+
+
+def _vim() -> Program:
+    runtime = debian.source("vim") / "runtime"
+    options = "-u", "NONE", "-i", "NONE", "-N", "-n", "-es", "--cmd", f"set encoding=utf-8 runtimepath={runtime}", "-S"
+    return Program("vim", large.vim(), (*options, _input("train.vim"), debian.source("bzip2") / "decompress.c"),
+                   (*options, _input("measure.vim"), debian.source("lua5.4") / "src" / "ltable.c"), ("-ltinfo",),
+                   front_end_bound=True)
+
+
+LARGE_RECIPES = {"python": _python, "haproxy": _haproxy, "vim": _vim}
 SLOW_RECIPES = {"cc1": _cc1}

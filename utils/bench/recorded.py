@@ -9,6 +9,12 @@ from .program import Unit
 LOGGER = """#!/bin/bash
 (IFS=$'\\t'; printf '%s\\n' "$PWD$IFS$*") >> "${0%/*}/commands"
 """
+# Leaves an empty object, which is enough for make.
+PRETENDER = LOGGER + """object=$(basename -- "${!#}" .cc).o
+while (($#)); do [[ $1 != -o ]] || object=$2; shift; done
+touch "$object"
+"""
+KEPT_FLAGS = "-I", "-D", "-fno-exceptions", "-fno-rtti", "-Wno-narrowing", "-fwrapv"
 
 
 def commands(folder: Path) -> dict[Path, tuple[Path, list[str]]]:
@@ -26,5 +32,5 @@ def commands(folder: Path) -> dict[Path, tuple[Path, list[str]]]:
 
 def unit(where: Path, words: list[str]) -> Unit:
     flags = [f"-I{(where / word[2:]).resolve()}" if word.startswith("-I") else word
-             for word in words if word.startswith(("-I", "-D", "-fno-exceptions", "-fno-rtti", "-Wno-narrowing"))]
+             for word in words if word.startswith(KEPT_FLAGS)]
     return Unit((where / next(word for word in words if word.endswith((".c", ".cc")))).resolve(), tuple(flags))
