@@ -13,24 +13,34 @@
 #include <dlfcn.h>
 #include <link.h>
 
-/// One of the tables that the plugin's dynamic section points to.
+/// One of the tables that the plugin's dynamic section points to, or null.
 template <typename T> static const T *dynamicTable(ElfW(Sxword) Tag) {
   Dl_info Self;
   dladdr(_DYNAMIC, &Self);
   auto Base = reinterpret_cast<ElfW(Addr)>(Self.dli_fbase);
   const ElfW(Dyn) *Entry = _DYNAMIC;
-  while (Entry->d_tag != Tag)
-    ++Entry;
+  for (; Entry->d_tag != Tag; ++Entry)
+    if (Entry->d_tag == DT_NULL)
+      return nullptr;
   // glibc relocates these addresses, and musl does not.
   ElfW(Addr) At = Entry->d_un.d_ptr;
   return reinterpret_cast<const T *>(At < Base ? Base + At : At);
+}
+
+/// A number of dynamic symbols that takes in every undefined one. The linker
+/// may have written either kind of hash table. GNU's tells where the defined
+/// symbols start, and the older one how many symbols there are.
+static size_t undefinedSymbolBound() {
+  if (const auto *Table = dynamicTable<Elf32_Word>(DT_GNU_HASH))
+    return Table[1];
+  return dynamicTable<Elf_Symndx>(DT_HASH)[1];
 }
 
 /// A symbol of LLVM's that the plugin uses and the host lacks, or null.
 static const char *missingSymbol() {
   const auto *Symbols = dynamicTable<ElfW(Sym)>(DT_SYMTAB);
   const auto *Names = dynamicTable<char>(DT_STRTAB);
-  Elf_Symndx Count = dynamicTable<Elf_Symndx>(DT_HASH)[1];
+  size_t Count = undefinedSymbolBound();
   for (const ElfW(Sym) *S = Symbols; S != Symbols + Count; ++S) {
     const char *Name = Names + S->st_name;
     // _ZTH starts a thread-local's initializer, which need not exist.
