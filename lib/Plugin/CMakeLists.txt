@@ -2,6 +2,7 @@ get_property(components DIRECTORY "${PROJECT_SOURCE_DIR}" PROPERTY HOTLANE_COMPO
 
 add_library(HotlanePlugin STATIC
   HostCheck.cpp
+  Ident.cpp
   LTOGuard.cpp
   Options.cpp
   Passes.cpp
@@ -23,6 +24,4 @@ add_custom_command(OUTPUT "${weakened}"
 add_library(Hotlane MODULE "${weakened}")
 target_link_libraries(Hotlane PRIVATE HotlaneSettings ${CMAKE_DL_LIBS}
   -Wl,--whole-archive "${weakened}" -Wl,--no-whole-archive)
-# HostCheck.cpp takes the number of symbols from the older kind of hash table.
-target_link_options(Hotlane PRIVATE -Wl,--hash-style=both)
 set_target_properties(Hotlane PROPERTIES PREFIX "" LINKER_LANGUAGE CXX)

@@ -1,6 +1,7 @@
 // Puts Hotlane's passes into the host's optimizer and code generator.
 
 #include "Hooks.h"
+#include "Ident.h"
 #include "LTOGuard.h"
 #include "Options.h"
 #include "Takeover.h"
@@ -103,6 +104,7 @@ void hotlane::extendCodeGenerator(TargetMachine &TM,
   if (!anyStepEnabled() || TM.getOptLevel() == CodeGenOptLevel::None)
     return;
 
+  PM.add(createIdentPass());
   PM.add(createPreparePass(prepareOptions()));
   Config->insertPass(&FinalizeISelID, &CarryID);
   if (verifyOptions().Enabled)
