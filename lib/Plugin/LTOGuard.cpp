@@ -57,14 +57,24 @@ struct RemoveGuardPass : ModulePass {
   }
 
   bool runOnModule(Module &M) override {
-    Function *Guard = M.getFunction(GuardName);
-    if (!Guard)
+    // Instrumentation may rename the guard or wrap it, as DataFlowSanitizer
+    // does, and a link may hold each of those forms.
+    SmallVector<Function *> Guards;
+    for (Function &F : M)
+      if (F.getName().contains(GuardName))
+        Guards.push_back(&F);
+    if (Guards.empty())
       return false;
-    removeFromUsedLists(M, [&](Constant *Used) { return Used == Guard; });
-    Guard->removeDeadConstantUsers();
-    Guard->deleteBody();
-    if (Guard->use_empty())
+    removeFromUsedLists(
+        M, [&](Constant *Used) { return is_contained(Guards, Used); });
+    for (Function *Guard : Guards)
+      Guard->deleteBody();
+    for (Function *Guard : Guards) {
+      Guard->removeDeadConstantUsers();
+      // Instrumentation's own tables may still list it.
+      Guard->replaceAllUsesWith(Constant::getNullValue(Guard->getType()));
       Guard->eraseFromParent();
+    }
     return true;
   }
 };
