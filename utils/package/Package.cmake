@@ -12,6 +12,12 @@ add_custom_command(OUTPUT ${hashed}
   DEPENDS Hotlane "${templates}/BuildId.cmake" "${templates}/hotlane.cfg.in" "${templates}/build-id.h.in"
   VERBATIM)
 add_custom_target(hotlane-config ALL DEPENDS ${hashed})
+# The tool hands out these files, so neither is of use without the other.
+add_dependencies(hotlane hotlane-config)
+configure_file("${templates}/run-linker" "${tree}/share/hotlane/linkers/ld.lld" COPYONLY)
+foreach(linker ld64.lld lld-link wasm-ld ld.bfd ld.gold ld.mold)
+  file(CREATE_LINK ld.lld "${tree}/share/hotlane/linkers/${linker}" SYMBOLIC)
+endforeach()
 configure_file("${templates}/hotlane-compile.cfg" "${tree}/share/hotlane/hotlane-compile.cfg" COPYONLY)
 configure_file("${templates}/hotlane.1.in" "${tree}/share/man/man1/hotlane.1" @ONLY)
 configure_file("${templates}/hotlane.pc.in" "${tree}/lib/pkgconfig/hotlane.pc" @ONLY)
@@ -32,7 +38,7 @@ endif()
 set_target_properties(hotlane PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS hotlane Hotlane RUNTIME DESTINATION bin LIBRARY DESTINATION lib)
 install(DIRECTORY "${tree}/lib/cmake" "${tree}/lib/pkgconfig" DESTINATION lib)
-install(DIRECTORY "${tree}/share/hotlane" "${tree}/share/man" DESTINATION share)
+install(DIRECTORY "${tree}/share/hotlane" "${tree}/share/man" DESTINATION share USE_SOURCE_PERMISSIONS)
 install(DIRECTORY docs/ DESTINATION share/doc/hotlane)
 install(FILES LICENSE DESTINATION share/doc/hotlane RENAME copyright)
 
