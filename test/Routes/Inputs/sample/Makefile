@@ -1,4 +1,4 @@
-HOTLANE := $(shell hotlane flags $(CC))
+HOTLANE := $(or $(shell hotlane flags $(CC)),$(error Hotlane cannot be used with $(CC)))
 CPPFLAGS += -O2 -Werror -MMD $(HOTLANE)
 LDFLAGS += -Werror $(HOTLANE)
 
