@@ -15,10 +15,14 @@ from common import cache, debian
 
 from . import failures, sources, suites
 from .modes import MODES, Mode
+from .promises import Coverage
 from .trial import Failure, Passed, Trial, judge, stock_failure
 
 # Failures come in families, so the first few tell as much as all would.
 MAX_REDUCTIONS = 3
+# The share of variables' scope that has a location, in percent. It moves both ways with the order of the blocks, so
+# it is judged over a whole run, and only if that has enough programs.
+MAX_COVERAGE_LOSS, MIN_COVERAGE_PROGRAMS = 1, 20
 
 
 def _modes(text: str) -> list[Mode]:
@@ -109,11 +113,22 @@ def _try(job: sources.Job, args: argparse.Namespace, plugin: Path) -> tuple[Tria
     return trial, reason
 
 
+def _keeps_coverage(programs: list[tuple[Coverage, Coverage]]) -> bool:
+    stock, ours = (sum((pair[side] for pair in programs), Coverage()) for side in (0, 1))
+    if not stock.scope or not ours.scope:
+        return True
+    kept = len(programs) < MIN_COVERAGE_PROGRAMS or ours.percent >= stock.percent - MAX_COVERAGE_LOSS
+    print(f"{' ' if kept else 'FAILED:'} in {len(programs)} with debug information, variables have a location in "
+          f"{ours.percent:.1f}% of their scope, and with stock in {stock.percent:.1f}%", flush=True)
+    return kept
+
+
 def _campaign(args: argparse.Namespace, plugin: Path) -> bool:
     debian.install(*sorted({package for mode in args.modes for package in mode.packages.split()}))
     jobs = list(_jobs(args))
     tally: collections.Counter[str] = collections.Counter(passed=0)
     failed: list[tuple[Trial, Failure]] = []
+    coverage: list[tuple[Coverage, Coverage]] = []
     pool = ThreadPoolExecutor(args.jobs)
     try:
         for done, (trial, result) in enumerate(pool.map(lambda job: _try(job, args, plugin), jobs), 1):
@@ -129,6 +144,7 @@ def _campaign(args: argparse.Namespace, plugin: Path) -> bool:
                 shuffled = any(option.startswith("-hotlane-shuffle") for option in trial.options)
                 tally.update(passed=1, ran=result.ran, shuffled=shuffled, rewritten=result.rewritten,
                              copied=result.copied and not shuffled, shuffled_copied=result.copied and shuffled)
+                coverage += [result.coverage] if result.coverage else []
             if done % 250 == 0:
                 print(f"{done} of {len(jobs)}, {len(failed)} failed", file=sys.stderr)
     finally:
@@ -142,12 +158,13 @@ def _campaign(args: argparse.Namespace, plugin: Path) -> bool:
           f"  {tally['passed'] - tally['shuffled']} had the real layout, {tally['copied']} with copies\n"
           f"  {tally['shuffled']} were shuffled, {tally['shuffled_copied']} with copies\n"
           f"  {tally['rewritten']} had false dependencies fixed", flush=True)
+    covered = _keeps_coverage(coverage)
     if failed and args.save:
         print(f"Saved in {args.failures}", flush=True)
         for trial, failure in failed[:MAX_REDUCTIONS if args.reduce_seconds > 0 else 0]:
             print("Reduced to", failures.reduce(trial, failure, plugin, args.failures.resolve() / trial.name,
                                                 args.reduce_seconds))
-    return tally["passed"] > 0 and not failed
+    return tally["passed"] > 0 and covered and not failed
 
 
 def main() -> None:

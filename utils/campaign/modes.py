@@ -8,6 +8,8 @@ from pathlib import Path
 
 from common import llvm
 
+from .promises import ALIGNMENT_FLAGS
+
 
 class Profile(enum.Enum):
     NONE = enum.auto()
@@ -33,6 +35,8 @@ class Mode:
     # Without this flag in /proc/cpuinfo, programs are only compiled and checked.
     needs_cpu: str = ""
     compile_only: bool = False
+    # The program is also run in a debugger.
+    debugged: bool = False
 
     @property
     def runs(self) -> bool:
@@ -72,7 +76,7 @@ MODES = {mode.name: mode for mode in (
     Mode("no-pie", "-fno-pic -no-pie", 2),
     Mode("pic", "-fPIC -fno-plt -fno-omit-frame-pointer", 2),
     Mode("large", "-mcmodel=large"),
-    Mode("debug", "-g", 3),
+    Mode("debug", "-g", 3, packages="gdb", debugged=True),
     Mode("debug-no-tables", "-g -fno-asynchronous-unwind-tables"),
     Mode("v2", "-march=x86-64-v2", 2, needs_cpu="sse4_2"),
     Mode("v3", "-march=x86-64-v3", 4, needs_cpu="avx2"),
@@ -82,6 +86,7 @@ MODES = {mode.name: mode for mode in (
     Mode("retpoline", "-mretpoline -mspeculative-load-hardening"),
     Mode("hardened", "-fstack-protector-all -fstack-clash-protection -fzero-call-used-regs=used -mharden-sls=all"),
     Mode("patchable", "-fpatchable-function-entry=5,2"),
+    Mode("aligned", ALIGNMENT_FLAGS, 2),
     Mode("sections", "-fbasic-block-sections=all"),
     Mode("address-map", "-fbasic-block-address-map"),
     _runtime("xray", "-fxray-instrument -fxray-instruction-threshold=1 -fxray-modes=none"),
@@ -94,6 +99,7 @@ MODES = {mode.name: mode for mode in (
     _runtime("pgo-cs", "", Profile.CONTEXT_SENSITIVE),
     _runtime("pgo-stale", "", Profile.STALE, 3),
     _runtime("split", "-fsplit-machine-functions", Profile.IR, 2),
+    _runtime("remarks", "-fsave-optimization-record -fdiagnostics-show-hotness", Profile.IR),
     Mode("sampled", "-gline-tables-only", 2, Profile.SAMPLED),
     Mode("thin-lto", "-flto=thin -Wl,--thinlto-jobs=4", 2),
     Mode("full-lto", "-flto -Wl,--lto-partitions=3", 2),
@@ -104,11 +110,14 @@ MODES = {mode.name: mode for mode in (
     _aarch64("aarch64-sve", "-march=armv9-a -fglobal-isel -g"),
     _aarch64("aarch64-hardened", "-mbranch-protection=standard -fstack-clash-protection -fstack-protector-strong"),
     _foreign("aarch64-cmpbr", "--target=aarch64-linux-gnu -march=armv9.6-a+cmpbr"),
+    _foreign("aarch64-aligned", f"--target=aarch64-linux-gnu -mcpu=neoverse-n1 {ALIGNMENT_FLAGS}"),
     _foreign("x87", "--target=i686-linux-gnu -march=i686"),
     _foreign("apx", "-march=diamondrapids"),
     _foreign("tsan", "-fsanitize=thread"),
     _foreign("msan", "-fsanitize=memory"),
+    _foreign("dataflow", "-fsanitize=dataflow"),
     _foreign("windows", "--target=x86_64-pc-windows-msvc"),
+    _foreign("windows-unwind-v2", "--target=x86_64-pc-windows-msvc -fwinx64-eh-unwindv2=best-effort"),
     _foreign("windows-x86", "--target=i686-pc-windows-msvc"),
     _foreign("windows-x86-debug", "--target=i686-pc-windows-msvc -g"),
     _foreign("mingw-x86", "--target=i686-w64-windows-gnu"),

@@ -15,6 +15,7 @@ from pathlib import Path
 from common import cache, llvm
 from common.process import Command, run
 
+from . import promises
 from .modes import Mode, Profile
 
 INCLUDE = Path(__file__).resolve().parent / "include"
@@ -51,6 +52,8 @@ class Passed:
     ran: bool
     copied: bool
     rewritten: bool
+    # Stock's and Hotlane's, in the modes with debug information.
+    coverage: tuple[promises.Coverage, promises.Coverage] | None = None
 
 
 def execute(command: Command, folder: Path, seconds: int, **environment: str) -> subprocess.CompletedProcess[str]:
@@ -75,8 +78,9 @@ def compiler_for(source: Path) -> list[str]:
 def _build(trial: Trial, folder: Path, flags: list[str], output: str = "program") -> str:
     """Returns what the compiler printed."""
     command: Command = [
-        *compiler_for(trial.source), "-O2", "-w", "-fno-crash-diagnostics", *trial.mode.flags.split(), *flags,
-        trial.source, *trial.flags, "-o", output, *(["-fuse-ld=lld", "-lm"] if trial.runs else ["-c"])]
+        *compiler_for(trial.source), "-O2", *promises.WARNING_FLAGS, "-fno-crash-diagnostics",
+        *trial.mode.flags.split(), *flags, trial.source, *trial.flags, "-o", output,
+        *(["-fuse-ld=lld", "-lm"] if trial.runs else ["-c"])]
     done = execute(command, folder, BUILD_SECONDS)
     if done.returncode:
         complaints = re.sub(r"(?m)^hotlane-verify: .*\n", "", done.stderr)
@@ -88,13 +92,16 @@ def _build(trial: Trial, folder: Path, flags: list[str], output: str = "program"
 
 
 def _output(trial: Trial, folder: Path, seconds: int, **environment: str) -> str:
+    """All that a run shows: both streams, and the exit status unless a signal or a sanitizer ended it."""
     if not trial.runs:
         return ""
     done = execute([*trial.mode.emulator.split(), "./program"], folder, seconds,
                    ASAN_OPTIONS="detect_leaks=0", **environment)
-    if done.returncode:
+    if done.returncode < 0 or done.returncode and "Sanitizer" in done.stderr:
         raise Failure(f"the program ended with status {done.returncode}", done.stdout + done.stderr)
-    return done.stdout
+    # UBSan's minimal run-time library prints an address with each report.
+    errors = re.sub(r" by 0x[0-9a-f]+", "", done.stderr)
+    return f"{done.stdout}\nstandard error:\n{errors}\nexit status {done.returncode}"
 
 
 def _train(trial: Trial, work: Path, flags: list[str], *merge: str | Path) -> None:
@@ -148,8 +155,8 @@ def _stock_folder(trial: Trial) -> Path:
         with tempfile.TemporaryDirectory() as work:
             try:
                 _make_profile(trial, Path(work), folder / "profile")
-                _build(trial, Path(work), _profile_flags(trial, folder))
-                result = {"output": _output(trial, Path(work), STOCK_RUN_SECONDS, STOCK_RUN="1")}
+                said = _build(trial, Path(work), _profile_flags(trial, folder))
+                result = {"said": said, "output": _output(trial, Path(work), STOCK_RUN_SECONDS, STOCK_RUN="1")}
             except Failure as failure:
                 result = {"failure": str(failure)}
         (folder / "result").write_text(json.dumps(result))
@@ -158,7 +165,7 @@ def _stock_folder(trial: Trial) -> Path:
     path = trial.source if trial.mode.profile is not Profile.NONE else trial.source.suffix
     return cache.made("campaign/stock", [
         _clang_version(), _headers(INCLUDE), _headers(trial.source.parent), cache.file_digest(trial.source), path,
-        trial.flags, trial.mode.flags, trial.mode.profile, trial.runs], fill)
+        trial.flags, trial.mode.flags, trial.mode.profile, trial.runs, promises.WARNING_FLAGS], fill)
 
 
 def stock_failure(trial: Trial) -> str | None:
@@ -208,31 +215,83 @@ def _stock_output(trial: Trial, flags: list[str]) -> str:
         return _output(trial, Path(work), HOTLANE_RUN_SECONDS)
 
 
+def _check_output(trial: Trial, work: Path, profile: list[str], expected: str) -> None:
+    def status(text: str) -> str:
+        return text.rpartition("\n")[2]
+
+    output = _output(trial, work, HOTLANE_RUN_SECONDS)
+    if status(output) != status(expected):
+        raise Failure(f"the program ended with {status(output)}", f"stock's has {status(expected)}\n{output}")
+    # A program that prints addresses is judged by its exit status alone.
+    if output != expected and _stock_output(trial, profile) == expected:
+        raise Failure("the output differs", f"stock:\n{expected[-1500:]}\nHotlane:\n{output[-1500:]}")
+
+
+def _check_alignments(trial: Trial, work: Path, flags: list[str]) -> None:
+    def assembly(flags: list[str]) -> str:
+        _build(trial, work, [*flags, "-S"], "program.s")
+        return (work / "program.s").read_text()
+
+    if dropped := promises.dropped_alignments(assembly([]), assembly(flags)):
+        raise Failure("a requested alignment was dropped", "\n".join(dropped))
+
+
+def _check_counters(trial: Trial, work: Path) -> None:
+    with tempfile.TemporaryDirectory() as name:
+        _build(trial, Path(name), [])
+        _output(trial, Path(name), HOTLANE_RUN_SECONDS)
+        if promises.counters(Path(name)) != promises.counters(work):
+            raise Failure("the coverage counters differ")
+
+
+def _check_variables(trial: Trial, work: Path) -> tuple[promises.Coverage, promises.Coverage]:
+    def stops(program: str) -> promises.Stops:
+        return promises.stops(execute([*promises.DEBUGGER, program], work, HOTLANE_RUN_SECONDS).stdout)
+
+    _build(trial, work, [], "stock")
+    if " T mix\n" in run([llvm.tool("llvm-nm"), "program"], work):
+        _build(trial, work, ["-O0"], "truth")
+        truth = stops("truth")
+        if not truth:
+            raise Failure("the debugger did not stop")
+        if wrong := promises.false_values(truth, stops("stock"), stops("program")):
+            raise Failure("the debugger shows a wrong value", "\n".join(wrong[:10]))
+    return promises.variable_coverage(work / "stock"), promises.variable_coverage(work / "program")
+
+
 def judge(trial: Trial, plugin: Path) -> Passed:
-    """Raises Failure unless Hotlane's build passes every check and gives stock's output."""
+    """Raises Failure unless Hotlane's build passes every check and keeps the promises in docs/testing.md."""
     stock = _stock_folder(trial)
     profile = _profile_flags(trial, stock)
+    expected = json.loads((stock / "result").read_text())
+    asked = trial.mode.flags
+    shuffled = any(option.startswith("-hotlane-shuffle") for option in trial.options)
 
     def flags(*more: str) -> list[str]:
         options = "-hotlane-verify", "-hotlane-print-verified", *more, *trial.options
-        return profile + plugin_flags(plugin, options, "-flto" in trial.mode.flags)
+        return profile + plugin_flags(plugin, options, "-flto" in asked)
 
     with tempfile.TemporaryDirectory() as name:
         work = Path(name)
         try:
-            proofs = _build(trial, work, flags(MACHINE_VERIFIER))
+            said = _build(trial, work, flags(MACHINE_VERIFIER))
         except Failure as failure:
             if failure.kind != "Bad machine code" or _stock_verifies(trial, work, profile):
                 raise
-            proofs = _build(trial, work, flags())
-        if "hotlane-verify: " not in proofs and "-O0" not in trial.mode.flags:
+            said = _build(trial, work, flags())
+        if "hotlane-verify: " not in said and "-O0" not in asked:
             raise Failure("the checker did not run")
-        expected = json.loads((stock / "result").read_text())["output"]
-        output = _output(trial, work, HOTLANE_RUN_SECONDS)
-        # A program that prints addresses is judged by its exit status alone.
-        if output != expected and _stock_output(trial, profile) == expected:
-            raise Failure("the output differs", f"stock:\n{expected[-1500:]}\nHotlane:\n{output[-1500:]}")
-        if "-g" in trial.mode.flags.split():
+        # The checker's own warnings are about faults of LLVM's.
+        ours = [line for line in promises.diagnostics(said) if "hotlane-verify" not in line]
+        if ours != (theirs := promises.diagnostics(expected["said"])):
+            raise Failure("the diagnostics differ", "\n".join(["stock:", *theirs, "Hotlane:", *ours]))
+        _check_output(trial, work, profile, expected["output"])
+        if promises.ALIGNMENT_FLAGS in asked and not shuffled:
+            _check_alignments(trial, work, flags())
+        if "--coverage" in asked:
+            _check_counters(trial, work)
+        coverage = _check_variables(trial, work) if trial.mode.debugged else None
+        if "-g" in asked.split():
             _check_debug_info(trial, work, flags())
-    return Passed(trial.runs, bool(re.search(r"[1-9]\d* instructions copied", proofs)),
-                  bool(re.search(r"[1-9]\d* blocks rewritten", proofs)))
+    return Passed(trial.runs, bool(re.search(r"[1-9]\d* instructions copied", said)),
+                  bool(re.search(r"[1-9]\d* blocks rewritten", said)), None if shuffled else coverage)
