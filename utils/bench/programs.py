@@ -82,7 +82,7 @@ def objdump() -> Program:
 @_recipe
 def gas() -> Program:
     train = _prepared('g++ -O1 -g -S "$1/tinyxml2.cpp" -o input.s', debian.source("tinyxml2"))
-    measure = _prepared(f'{ONIGURUMA_CONFIG}; gcc -O0 -g -S "$1/src/regparse.c" -I"$1/src" -I. -o input.s',
+    measure = _prepared(f'{ONIGURUMA_CONFIG}; gcc -std=gnu17 -O0 -g -S "$1/src/regparse.c" -I"$1/src" -I. -o input.s',
                         debian.source("libonig"))
     return Program("gas", binutils.units("as-new"), (train / "input.s",), (measure / "input.s",), ("-lz",),
                    front_end_bound=True)
@@ -192,7 +192,7 @@ def _python() -> Program:
     units, home = large.python()
     driver = Unit(cache.snapshot(HERE / "drivers" / "python.c"))
     return Program("python", (*units, driver), (home, _input("train.py.in")), (home, _input("measure.py.in")),
-                   front_end_bound=True)
+                   ("-lz",), front_end_bound=True)
 
 
 def _haproxy() -> Program:

@@ -70,7 +70,9 @@ def write_profile(program: Program, objects: list[Path], flag: str, earlier: lis
 
 
 def _source_command(unit: Unit, gcc: bool = False) -> Words:
-    return compiler(unit.is_cxx, gcc), *FLAGS, *unit.flags, "-c", unit.source
+    # The programs are older than GCC's default, C23.
+    dialect = ["-std=gnu17"] if gcc and not unit.is_cxx else []
+    return compiler(unit.is_cxx, gcc), *FLAGS, *dialect, *unit.flags, "-c", unit.source
 
 
 def _profile(program: Program, kind: Profile) -> Path:
