@@ -49,6 +49,14 @@ static AlignmentStyle alignmentStyle(const MachineFunction &MF,
              : AlignmentStyle::Preferred;
 }
 
+/// Whether something counts on the distance from the function's entry to what
+/// lies before it: a preamble, or a neighbour in a section of the user's.
+static bool hasFixedEntry(const Function &F) {
+  return F.getParent()->getModuleFlag("kcfi") || F.hasPrefixData() ||
+         F.hasFnAttribute("patchable-function-prefix") ||
+         F.hasMetadata(LLVMContext::MD_func_sanitize) || F.hasSection();
+}
+
 PlanOptions hotlane::policyFor(const MachineFunction &MF,
                                const FlowGraph &Graph,
                                const ProfileSummaryInfo &PSI,
@@ -66,7 +74,7 @@ PlanOptions hotlane::policyFor(const MachineFunction &MF,
   if (Heat.Count && !F.hasOptSize() && PSI.hasProfileSummary()) {
     if (*Heat.Count == 0)
       Options.Alignment = AlignmentStyle::None;
-    else if (Options.Alignment == AlignmentStyle::BySize)
+    else if (Options.Alignment == AlignmentStyle::BySize && !hasFixedEntry(F))
       Options.Alignment = AlignmentStyle::BySizeWithEntry;
   }
   return Options;

@@ -167,7 +167,6 @@ public:
   void getAnalysisUsage(AnalysisUsage &Usage) const override {
     Usage.setPreservesCFG();
     Usage.addRequired<LazyMachineBlockFrequencyInfoPass>();
-    Usage.addRequired<MachineOptimizationRemarkEmitterPass>();
     Usage.addRequired<ProfileSummaryInfoWrapperPass>();
     MachineFunctionPass::getAnalysisUsage(Usage);
   }
@@ -204,18 +203,28 @@ bool FalseDepsPass::runOnMachineFunction(MachineFunction &MF) {
   X86Model &Model = modelFor(MF.getSubtarget());
   std::vector<Hazard> Hazards = findHazards(MF, Model);
 
+  // Each request to the lazy analysis frees its previous answer.
+  MachineBlockFrequencyInfo *Solved = nullptr;
+  auto Frequencies = [&] {
+    if (!Solved)
+      Solved = &getAnalysis<LazyMachineBlockFrequencyInfoPass>().getBFI();
+    return Solved;
+  };
   std::vector<Temperature> Known;
   auto IsCold = [&](const MachineBasicBlock &MBB) -> bool {
     if (Known.empty() && !mayHaveColdBlocks(MF))
       Known.resize(MF.getNumBlockIDs());
     if (Known.empty())
       Known = blockTemperatures(
-          MF, getAnalysis<LazyMachineBlockFrequencyInfoPass>().getBFI(),
+          MF, *Frequencies(),
           &getAnalysis<ProfileSummaryInfoWrapperPass>().getPSI());
     return Known[MBB.getNumber()].Is == Temperature::Cold;
   };
 
-  auto &Remarks = getAnalysis<MachineOptimizationRemarkEmitterPass>().getORE();
+  bool ShowsHotness =
+      MF.getFunction().getContext().getDiagnosticsHotnessRequested();
+  MachineOptimizationRemarkEmitter Remarks(MF, ShowsHotness ? Frequencies()
+                                                            : nullptr);
   bool Changed = false;
   for (const Fix &Plan :
        planFixes(MF, Model, Hazards, Options,

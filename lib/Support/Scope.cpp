@@ -89,6 +89,10 @@ const char *hotlane::outOfScope(const Function &F) {
   // __morestack finds the function's body by the distance from its call.
   if (F.hasFnAttribute("split-stack"))
     return "it has a split stack";
+  // Such a table reaches only the epilogues in the function's last 4 KB.
+  if (F.getParent()->getWinX64EHUnwindV2Mode() !=
+      WinX64EHUnwindV2Mode::Disabled)
+    return "it has Windows unwind information of version 2";
   EHPersonality Kind = F.hasPersonalityFn()
                            ? classifyEHPersonality(F.getPersonalityFn())
                            : EHPersonality::Unknown;
