@@ -78,6 +78,50 @@ static std::optional<Padding> padBySize(const FlowGraph &Graph,
   return Padding{Loop.front(), Line, Limit};
 }
 
+/// The flow that runs off the block above into the one at \p Top.
+static double flowFromAbove(const FlowGraph &Graph, const BlockOrder &Order,
+                            size_t Top) {
+  const Block &Above = Graph[Order[Top - 1]];
+  const Arm *In = Above.armTo(Order[Top]);
+  return In ? Above.Frequency * In->Probability : 0;
+}
+
+/// Whether a loop gets the alignment that was asked for. Only a profile or a
+/// hint can argue against that.
+static bool honours(const LoopTraits &L, const Block &Top, double FallsIn,
+                    AlignmentStyle Style) {
+  // Stock pads no loop that is rarer, or whose top is fallen into more often.
+  constexpr double LeastFrequency = 0.2, MostFallsIn = 0.2;
+  if (L.AlignmentIsRequired)
+    return true;
+  if (Style != AlignmentStyle::Preferred || L.Alignment == 1 || Top.KnownCold)
+    return false;
+  return !Top.Trusted || (Top.Frequency >= LeastFrequency &&
+                          FallsIn <= MostFallsIn * Top.Frequency);
+}
+
+/// By position, the fixed alignment of each loop's first block that is branched
+/// back to, or 0.
+static std::vector<unsigned> fixedAlignments(const FlowGraph &Graph,
+                                             const BlockOrder &Order,
+                                             AlignmentStyle Style) {
+  std::vector<BlockId> Position = positionsIn(Graph, Order);
+  std::vector<BlockId> Tops(Graph.Loops.size(), NoBlock);
+  for (auto [At, Id] : enumerate(Order))
+    for (const Arm &A : Graph[Id].arms()) {
+      int Loop = Graph[A.To].Loop;
+      if (Position[A.To] > At || Loop < 0 || Graph[Id].Loop < 0)
+        continue;
+      Tops[Loop] = std::min(Tops[Loop], Position[A.To]);
+    }
+  std::vector<unsigned> Alignments(Order.size());
+  for (auto [L, Top] : zip_equal(Graph.Loops, Tops))
+    if (Top != NoBlock && Top > 0 &&
+        honours(L, Graph[Order[Top]], flowFromAbove(Graph, Order, Top), Style))
+      Alignments[Top] = L.Alignment;
+  return Alignments;
+}
+
 std::vector<Padding> hotlane::choosePadding(const FlowGraph &Graph,
                                             const BlockOrder &Order,
                                             const CostModel &Model,
@@ -86,44 +130,36 @@ std::vector<Padding> hotlane::choosePadding(const FlowGraph &Graph,
   // From a start on any 16 bytes: the mean padding, and the lines that a call
   // saves.
   constexpr double EntryBytes = 24, EntryLines = 3.0 / 8;
-  // Stock pads no loop that is rarer, or whose top is fallen into more often.
-  constexpr double LeastFrequency = 0.2, LeastTrips = 4;
   if (Style == AlignmentStyle::BySizeWithEntry &&
       Model.PerLineCrossed * EntryLines > EntryBytes * Model.PerByte)
     Paddings.push_back({EntryBlock, LineBytes});
   if (Style == AlignmentStyle::None || Graph.Loops.empty())
     return Paddings;
 
+  std::vector<unsigned> Fixed = fixedAlignments(Graph, Order, Style);
   std::vector<Span> Spans = findSpans(Graph, Order);
   auto Address = Model.addresses(Graph, Order);
   // Padding an inner loop would also lengthen a short loop around it.
   size_t InnerTop = Order.size();
   for (size_t Top = Order.size(); Top-- > 1;) {
+    if (Fixed[Top]) {
+      Paddings.push_back({Order[Top], Fixed[Top]});
+      continue;
+    }
     const Span &S = Spans[Top];
-    const Block &B = Graph[Order[Top]], &Above = Graph[Order[Top - 1]];
-    if (S.BottomFlow < 0 || B.isCold())
-      continue;
-    const LoopTraits &L = Graph.Loops[B.Loop];
-    const Arm *In = Above.armTo(Order[Top]);
-    double FallsIn = In ? Above.Frequency * In->Probability : 0;
+    const Block &B = Graph[Order[Top]];
+    double FallsIn = flowFromAbove(Graph, Order, Top);
     // A side path that rejoins a loop also branches backward.
-    if (S.Flow < FallsIn)
+    if (Style == AlignmentStyle::Preferred || S.BottomFlow < 0 || B.isCold() ||
+        S.Flow < FallsIn || S.Bottom >= InnerTop ||
+        Graph.Loops[B.Loop].AlignmentIsRequired)
       continue;
-
-    if (L.AlignmentIsRequired) {
-      Paddings.push_back({Order[Top], L.Alignment});
-    } else if (Style == AlignmentStyle::Preferred) {
-      if (L.Alignment > 1 && B.Frequency >= LeastFrequency &&
-          S.Flow >= LeastTrips * FallsIn)
-        Paddings.push_back({Order[Top], L.Alignment});
-    } else if (S.Bottom < InnerTop) {
-      if (auto Pad =
-              padBySize(Graph, ArrayRef(Order).slice(Top, S.Bottom + 1 - Top),
-                        Address[S.Bottom + 1] - Address[Top], S.BottomFlow,
-                        FallsIn, Model)) {
-        Paddings.push_back(*Pad);
-        InnerTop = Top;
-      }
+    if (auto Pad =
+            padBySize(Graph, ArrayRef(Order).slice(Top, S.Bottom + 1 - Top),
+                      Address[S.Bottom + 1] - Address[Top], S.BottomFlow,
+                      FallsIn, Model)) {
+      Paddings.push_back(*Pad);
+      InnerTop = Top;
     }
   }
   return Paddings;
