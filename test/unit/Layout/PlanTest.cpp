@@ -194,11 +194,15 @@ TEST(Copying, LeavesAnErraticLoopAlone) {
                              {5, 6},
                              {6, 1, 0.99},
                              {6, 7, 0.01}});
-  // The entry, which is outside the loop, would copy this block.
-  Graph[1].Copyable = false;
-  EXPECT_EQ(planLayout(Graph, copying()).Graph.size(), Graph.size());
+  // A copy for the entry's arm lies outside the loop, and runs once a call.
+  auto CopiesInLoop = [&] {
+    Plan P = planLayout(Graph, copying());
+    return count_if(drop_begin(P.Graph.Blocks, Graph.size()),
+                    [](const Block &B) { return B.Frequency > 1.01; });
+  };
+  EXPECT_EQ(CopiesInLoop(), 0);
   Graph[4].Calls = true;
-  EXPECT_GT(planLayout(Graph, copying()).Graph.size(), Graph.size());
+  EXPECT_GT(CopiesInLoop(), 0);
 }
 
 TEST(Prologue, IsMovedAheadOfWhatItLeadsTo) {
