@@ -22,7 +22,7 @@ add_executable(hotlane
   Run/Runner.cpp
 )
 target_include_directories(hotlane PRIVATE .)
-target_link_libraries(hotlane PRIVATE HotlaneSettings HotlaneGraph HotlaneLayout LLVM)
+target_link_libraries(hotlane PRIVATE HotlaneSettings HotlaneGraph HotlaneLayout HotlaneSupport LLVM)
 
 # The report's page is compiled into the tool.
 foreach(part html css js)

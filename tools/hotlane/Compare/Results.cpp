@@ -1,6 +1,6 @@
 #include "Compare/Results.h"
+#include "hotlane/Support/Names.h"
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/Demangle/Demangle.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/JSON.h"
 #include <cmath>
@@ -83,7 +83,7 @@ static void addFunctionRows(const ComparisonResults &Results,
   constexpr size_t LongestName = 60;
   Rows.push_back({"Taken branches in"});
   for (const std::string &Name : listedFunctions(Results)) {
-    std::string Label = Name.empty() ? "(no symbol)" : demangle(Name);
+    std::string Label = Name.empty() ? "(no symbol)" : boundedDemangle(Name);
     Rows.push_back(countRow(Results, "  " + Label.substr(0, LongestName),
                             [&](auto &C) { return tallyOf(C, Name).taken(); }));
   }

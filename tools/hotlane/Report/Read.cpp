@@ -3,9 +3,9 @@
 #include "Report/Build.h"
 #include "Run/Process.h"
 #include "Run/Progress.h"
+#include "hotlane/Support/Names.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
-#include "llvm/Demangle/Demangle.h"
 #include "llvm/Remarks/Remark.h"
 #include "llvm/Remarks/RemarkParser.h"
 #include "llvm/Support/FileSystem.h"
@@ -227,7 +227,7 @@ static void addNew(std::vector<FunctionReport> &Found, StringRef RecordFile,
         !Seen.insert((F.Symbol + "\n" + Home + "\n" + Twine(F.At.Line)).str())
              .second)
       continue;
-    F.Name = F.Symbol.empty() ? "(unnamed)" : demangle(F.Symbol);
+    F.Name = F.Symbol.empty() ? "(unnamed)" : boundedDemangle(F.Symbol);
     F.Found = Whole.Functions.size();
     Whole.Functions.push_back(std::move(F));
   }
