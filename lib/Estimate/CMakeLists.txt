@@ -10,6 +10,7 @@ hotlane_component(HotlaneEstimate
   Operands.cpp
   Terms.cpp
   Trips.cpp
+  Twins.cpp
   Votes.cpp
   Words.cpp
 )

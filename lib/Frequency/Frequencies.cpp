@@ -2,7 +2,6 @@
 // speaks, from LLVM's branch probability analysis.
 
 #include "hotlane/Frequency/Frequencies.h"
-#include "hotlane/Estimate/Estimate.h"
 #include "hotlane/Estimate/Features.h"
 #include "hotlane/Estimate/FunctionFacts.h"
 #include "hotlane/Estimate/Heat.h"
@@ -71,21 +70,28 @@ void FrequencyAnalysis::recompute(Function &F, const TargetLibraryInfo &TLI,
   BranchProbabilityInfo BPI;
   if (!Guessing)
     BPI.calculate(F, LI, &TLI, &DT, &PDT);
-  std::optional<FunctionFacts> Known;
+  std::optional<FunctionFacts> Facts;
+  auto Known = [&]() -> const FunctionFacts & {
+    return Facts ? *Facts : Facts.emplace(F, moduleFacts(F), DT, PDT, LI);
+  };
+  Guesses Own;
+  Guesses &Shared = Guessing && F.size() > 1 ? ByBody[Hasher.of(F)] : Own;
+  Shared.Blocks.resize(F.size());
   if (Guessing && F.size() > 1) {
-    Known.emplace(F, moduleFacts(F), DT, PDT, LI);
-    Result.Heat = estimateHeat(describeFunction(*Known));
+    if (!Shared.Heat)
+      Shared.Heat = estimateHeat(describeFunction(Known()));
+    Result.Heat = Shared.Heat;
   }
-  for (auto [BB, Keep, Record] : zip_equal(F, Sound, Result.Blocks)) {
+  for (auto [BB, Keep, Record, Guess] :
+       zip_equal(F, Sound, Result.Blocks, Shared.Blocks)) {
     const Instruction &End = *BB.getTerminator();
     if (!Keep && Options.Estimate && needsEstimate(End)) {
-      if (!Known)
-        Known.emplace(F, moduleFacts(F), DT, PDT, LI);
-      if (std::optional<BranchFeatures> Branch = describeBranch(End, *Known)) {
-        BranchEstimate Guess = estimateBranch(*Branch);
-        Record.Arms = std::move(Guess.Successors);
-        Record.Reason = Guess.Reason;
-      }
+      if (Guess.Successors.size() != End.getNumSuccessors())
+        Guess = describeBranch(End, Known())
+                    .transform(estimateBranch)
+                    .value_or(BranchEstimate());
+      Record.Arms = Guess.Successors;
+      Record.Reason = Guess.Reason;
     }
     if (!Keep && Record.Arms.empty()) {
       Record.From = originOfWeights(BB);

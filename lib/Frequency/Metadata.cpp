@@ -18,6 +18,7 @@ constexpr StringLiteral KindName = "hotlane.freq";
 constexpr uint64_t Version = 1;
 constexpr StringLiteral HeatName = "hotlane.heat";
 constexpr uint32_t HeatVersion = 2, HeatParts = 1000;
+constexpr StringLiteral EstimatedWeights = "hotlane-estimated-weights";
 enum Field { VersionAt, OriginAt, ReasonAt, FiguresAt };
 
 /// FNV-1a over words. Stored bitcode holds the result, so it cannot depend on
@@ -251,10 +252,17 @@ Origin hotlane::originOfWeights(const BasicBlock &BB) {
     return Profiled ? Origin::Profile : Origin::Estimate;
   if (!hasValidBranchWeightMD(End))
     return Origin::Estimate;
+  if (hasBranchWeightOrigin(End))
+    return Origin::Hint;
+  if (BB.getParent()->hasFnAttribute(EstimatedWeights))
+    return Origin::Estimate;
   // Passes that merge branches drop the "expected" mark, so weights in a
   // function with no profile count as a hint with or without it.
-  return Profiled && !hasBranchWeightOrigin(End) ? Origin::Profile
-                                                 : Origin::Hint;
+  return Profiled ? Origin::Profile : Origin::Hint;
+}
+
+void hotlane::noteEstimatedWeights(Function &F) {
+  F.addFnAttr(EstimatedWeights);
 }
 
 Origin hotlane::originOf(const BasicBlock &BB) {

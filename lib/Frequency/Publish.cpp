@@ -57,6 +57,13 @@ static bool needsWeights(const Instruction &End,
          !weightsSay(End, Arms);
 }
 
+/// The mark goes with the weights where a pass drops the record.
+static void markAsHint(Instruction &End) {
+  SmallVector<uint32_t> Weights;
+  if (hasValidBranchWeightMD(End) && extractBranchWeights(End, Weights))
+    setBranchWeights(End, Weights, /*IsExpected=*/true);
+}
+
 void hotlane::publish(Function &F, const FunctionFrequencies &Known, Form As) {
   remarkOnFault(F, Known);
   remarkOnBranches(F, Known);
@@ -72,7 +79,11 @@ void hotlane::publish(Function &F, const FunctionFrequencies &Known, Form As) {
       auto Weights = map_to_vector(Record.Arms, [](BranchProbability Arm) {
         return Arm.getNumerator();
       });
-      setBranchWeights(End, Weights, hasBranchWeightOrigin(End));
+      setBranchWeights(End, Weights, Record.From == Origin::Hint);
+      if (Record.From == Origin::Estimate)
+        noteEstimatedWeights(F);
+    } else if (As == Form::RecordsAndWeights && Record.From == Origin::Hint) {
+      markAsHint(End);
     }
     if (Outdates || Known.Recomputed)
       Store.write(BB, Record);

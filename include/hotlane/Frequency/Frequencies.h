@@ -6,8 +6,11 @@
 #ifndef HOTLANE_FREQUENCY_FREQUENCIES_H
 #define HOTLANE_FREQUENCY_FREQUENCIES_H
 
+#include "hotlane/Estimate/Estimate.h"
+#include "hotlane/Estimate/Twins.h"
 #include "hotlane/Frequency/Temperature.h"
 #include <memory>
+#include <unordered_map>
 #include <vector>
 
 namespace llvm {
@@ -56,6 +59,14 @@ private:
   View Sees;
   /// Gathered when the first branch needs them.
   std::unique_ptr<ModuleFacts> Facts;
+
+  /// What was estimated for the first function that had a body.
+  struct Guesses {
+    std::optional<llvm::BranchProbability> Heat;
+    std::vector<BranchEstimate> Blocks;
+  };
+  BodyHasher Hasher;
+  std::unordered_map<llvm::stable_hash, Guesses> ByBody;
 };
 
 /// One for each block of \p F, in its order. \p PSI may be null.

@@ -83,6 +83,10 @@ std::optional<llvm::BranchProbability> readHeat(const llvm::Function &F);
 void writeHeat(llvm::Function &F,
                std::optional<llvm::BranchProbability> Chance);
 
+/// Records that some of the branch weights in \p F are estimates. From then on,
+/// weights that have lost their record are trusted no further than that.
+void noteEstimatedWeights(llvm::Function &F);
+
 /// The origin that the terminator's branch weights imply, records aside.
 Origin originOfWeights(const llvm::BasicBlock &BB);
 
