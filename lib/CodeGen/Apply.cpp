@@ -1,6 +1,7 @@
 // Copies, moves and deletes blocks, then repairs branches and aligns.
 
 #include "hotlane/CodeGen/Apply.h"
+#include "hotlane/CodeGen/CopyDebugInfo.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/CodeGen/MachineFunction.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
@@ -37,22 +38,6 @@ void hotlane::applyArms(MachineBasicBlock &MBB, const Block &B,
       MBB.addSuccessor(Target, Probability(Share));
 }
 
-/// Points the copy's debug records at the copy's own instructions.
-static void renumberDebugValues(const MachineBasicBlock &Source,
-                                MachineBasicBlock &Copy) {
-  SmallDenseMap<unsigned, MachineInstr *> Twin;
-  for (auto [Old, New] : zip_equal(Source.instrs(), Copy.instrs())) {
-    if (unsigned Number = Old.peekDebugInstrNum())
-      Twin[Number] = &New;
-    if (!New.isDebugRef())
-      continue;
-    for (MachineOperand &Operand : New.debug_operands())
-      if (Operand.isDbgInstrRef())
-        if (MachineInstr *Def = Twin.lookup(Operand.getInstrRefInstrIndex()))
-          Operand.setInstrRefInstrIndex(Def->getDebugInstrNum());
-  }
-}
-
 static MachineBasicBlock *copyOf(MachineBasicBlock &Source) {
   MachineFunction &MF = *Source.getParent();
   MachineBasicBlock *Copy = MF.CreateMachineBasicBlock(Source.getBasicBlock());
@@ -62,7 +47,6 @@ static MachineBasicBlock *copyOf(MachineBasicBlock &Source) {
     Copy->addLiveIn(LiveIn);
   for (const MachineInstr &MI : Source)
     MF.getSubtarget().getInstrInfo()->duplicate(*Copy, Copy->end(), MI);
-  renumberDebugValues(Source, *Copy);
   return Copy;
 }
 
@@ -144,6 +128,7 @@ void hotlane::applyPlan(const Plan &P, std::vector<MachineBasicBlock *> Blocks,
   for (auto [MBB, Read, B] : zip(Blocks, Old, P.Graph.Blocks))
     if (isRewritable(B))
       TII.analyzeBranch(*MBB, Read.True, Read.False, Read.Condition);
+  shareDebugValues(P.Graph, Blocks);
   for (const Block &B : drop_begin(P.Graph.Blocks, Old.size()))
     Blocks.push_back(copyOf(*Blocks[B.Source]));
 
@@ -155,6 +140,8 @@ void hotlane::applyPlan(const Plan &P, std::vector<MachineBasicBlock *> Blocks,
       repairBranches(*Blocks[Id], B, blockAfter(P.Order, At), Old[B.Source],
                      Blocks);
   }
+
+  describeCopies(P.Graph, Blocks);
 
   // The blocks that the plan drops have been left in front.
   auto Dropped = make_range(MF.begin(), Blocks[EntryBlock]->getIterator());

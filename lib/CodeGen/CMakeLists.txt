@@ -2,6 +2,7 @@ hotlane_component(HotlaneCodeGen
   Apply.cpp
   CarryPass.cpp
   CodeSize.cpp
+  CopyDebugInfo.cpp
   Extract.cpp
   LayoutChoice.cpp
   LayoutPass.cpp
@@ -10,4 +11,5 @@ hotlane_component(HotlaneCodeGen
   MachineTemperature.cpp
   MergePass.cpp
   PreparePass.cpp
+  StrayDirectives.cpp
 )

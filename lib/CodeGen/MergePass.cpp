@@ -3,6 +3,7 @@
 // function.
 
 #include "hotlane/CodeGen/MergePass.h"
+#include "hotlane/CodeGen/StrayDirectives.h"
 #include "llvm/Analysis/ProfileSummaryInfo.h"
 #include "llvm/CodeGen/BranchFoldingPass.h"
 #include "llvm/CodeGen/MachineBlockFrequencyInfo.h"
@@ -56,13 +57,13 @@ public:
 
   bool runOnMachineFunction(MachineFunction &MF) override {
     const Function &F = MF.getFunction();
-    if (none_of(MF, isCrowded) || layoutRefusal(F, Options) ||
-        skipFunction(F) || !foldBranches(MF))
+    if (layoutRefusal(F, Options) || skipFunction(F))
       return false;
+    bool Changed = any_of(MF, isCrowded) && foldBranches(MF);
     // A round that meets a crowd leaves out the blocks that it has once tried.
-    if (none_of(MF, isCrowded))
+    if (Changed && none_of(MF, isCrowded))
       foldBranches(MF);
-    return true;
+    return rejoinStrayDirectives(MF) || Changed;
   }
 
 private:

@@ -19,6 +19,7 @@
 #include "llvm/CodeGen/MachineJumpTableInfo.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
 #include "llvm/CodeGen/TargetSubtargetInfo.h"
+#include "llvm/IR/DebugInfoMetadata.h"
 #include <bitset>
 #include <map>
 
@@ -123,6 +124,14 @@ static bool mustStayUnique(const MachineInstr &MI) {
          MI.getOpcode() == TargetOpcode::INLINEASM_BR;
 }
 
+/// A copy may have a lexical block and a discriminator of its own.
+static hash_code placeOf(const MachineInstr &MI) {
+  const DILocation *At = MI.getDebugLoc();
+  return At ? hash_combine(At->getLine(), At->getColumn(), At->getFile(),
+                           At->getScope()->getSubprogram(), At->getInlinedAt())
+            : hash_code(0);
+}
+
 static Step decode(const MachineInstr &MI, unsigned Next,
                    ArrayRef<unsigned> Starts) {
   const MachineFunction &MF = *MI.getMF();
@@ -154,10 +163,9 @@ static Step decode(const MachineInstr &MI, unsigned Next,
   } else if (!decodeTest(MI, S)) {
     S.Kind = Step::Work;
     S.Unique = mustStayUnique(MI);
-    S.Label =
-        hash_combine(MI.getOpcode(), hashOperands(MI.operands()), MI.getFlags(),
-                     MI.getCFIType(), MI.getDebugLoc().getAsMDNode(),
-                     Dispatches, MF.getCallSitesInfo().contains(&MI));
+    S.Label = hash_combine(MI.getOpcode(), hashOperands(MI.operands()),
+                           MI.getFlags(), MI.getCFIType(), placeOf(MI),
+                           Dispatches, MF.getCallSitesInfo().contains(&MI));
   }
   return S;
 }

@@ -97,9 +97,12 @@ static std::vector<Rows> rowsByPath(const MachineFunction &MF,
   while (!Work.empty()) {
     auto [MBB, Current] = Work.pop_back_val();
     auto MI = MBB->instr_begin(), End = MBB->instr_end();
-    // Those that belong to no prologue or epilogue are LLVM's repairs.
+    // Those that belong to no prologue or epilogue are LLVM's repairs, which
+    // are never relative.
     for (; MI != End && MI->isMetaInstruction(); ++MI)
-      if (MI->isCFIInstruction() && MI->getFlags())
+      if (MI->isCFIInstruction() &&
+          (MI->getFlags() || directiveOf(*MI).getOperation() ==
+                                 MCCFIInstruction::OpAdjustCfaOffset))
         Current.apply(directiveOf(*MI));
     Rows &Known = Result[MBB->getNumber()];
     if (is_contained(Known, Current) || Known.size() == MaxRowsPerBlock)
