@@ -1,1 +1,1 @@
-hotlane_component(HotlaneHints Hints.cpp SourcePass.cpp SourceShape.cpp)
+hotlane_component(HotlaneHints Hints.cpp KeepSelects.cpp SourcePass.cpp SourceShape.cpp)

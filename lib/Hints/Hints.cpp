@@ -106,10 +106,10 @@ void Spreader::weigh(const Hint &Known, Instruction &End, unsigned Usual) {
     Refusal->second = hotlane::outOfScope(*End.getFunction());
   if (Refusal->second || hasBranchWeightMD(End) || stockKeeps(*Known.Subject))
     return;
-  SmallVector<uint32_t> Weights(
-      isa<SelectInst>(End) ? 2 : End.getNumSuccessors(), Known.Unlikely);
+  SmallVector<uint32_t> Weights(End.getNumSuccessors(), Known.Unlikely);
   Weights[Usual] = Known.Likely;
-  setBranchWeights(End, Weights, /*IsExpected=*/true);
+  // The missing mark tells these from the weights that stock would have.
+  setBranchWeights(End, Weights, /*IsExpected=*/false);
   Changed = true;
 }
 
@@ -166,7 +166,6 @@ void Spreader::visit(const Hint &Known, Instruction &User) {
   } else if (auto *Select = dyn_cast<SelectInst>(&User)) {
     if (Select->getCondition() != Known.Subject)
       return;
-    weigh(Known, User, Side);
     follow(Known, User, Resolve(Select->getOperand(1 + Side)));
   } else if (auto *Store = dyn_cast<StoreInst>(&User)) {
     visitStore(Known, *Store);

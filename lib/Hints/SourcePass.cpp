@@ -2,6 +2,7 @@
 
 #include "hotlane/Hints/SourcePass.h"
 #include "hotlane/Hints/Hints.h"
+#include "hotlane/Hints/KeepSelects.h"
 #include "hotlane/Hints/SourceShape.h"
 #include "hotlane/Support/Scope.h"
 #include "llvm/IR/Module.h"
@@ -16,6 +17,8 @@ PreservedAnalyses SourcePass::run(Module &M, ModuleAnalysisManager &) {
       InScope = true;
       recordSourceShapes(F);
     }
-  return InScope && SpreadHints && spreadHints(M) ? PreservedAnalyses::none()
-                                                  : PreservedAnalyses::all();
+  if (!InScope || !SpreadHints || !spreadHints(M))
+    return PreservedAnalyses::all();
+  markSpreadHints(M);
+  return PreservedAnalyses::none();
 }

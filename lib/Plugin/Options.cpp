@@ -29,8 +29,7 @@ struct ListParser : cl::parser<std::string> {
     if (!File)
       return Option.error("cannot read '" + Path +
                           "': " + File.getError().message());
-    Text = (*File)->getBuffer();
-    if (Error Failure = checkLayoutList(Text))
+    if (Error Failure = readLayoutList((*File)->getBuffer()).moveInto(Text))
       return Option.error(Path + ": " + toString(std::move(Failure)));
     return false;
   }

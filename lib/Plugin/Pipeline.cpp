@@ -5,8 +5,10 @@
 #include "LTOGuard.h"
 #include "Options.h"
 #include "Takeover.h"
+#include "hotlane/CodeGen/LayoutChoice.h"
 #include "hotlane/CodeGen/MergePass.h"
 #include "hotlane/Frequency/FrequencyPass.h"
+#include "hotlane/Hints/KeepSelects.h"
 #include "hotlane/Hints/SourcePass.h"
 #include "llvm/CodeGen/Passes.h"
 #include "llvm/CodeGen/TargetPassConfig.h"
@@ -20,6 +22,18 @@ using namespace hotlane;
 static constexpr StringLiteral SourceName = "hotlane-source";
 static constexpr StringLiteral FrequencyName = "hotlane-freq";
 static constexpr StringLiteral PrinterName = "print<hotlane-freq>";
+
+namespace {
+
+struct RememberSourcePass : PassInfoMixin<RememberSourcePass> {
+  static StringRef name() { return "HotlaneRememberSourcePass"; }
+  PreservedAnalyses run(Module &M, ModuleAnalysisManager &) {
+    rememberSourceFile(M);
+    return PreservedAnalyses::all();
+  }
+};
+
+} // namespace
 
 template <typename PassManager>
 static bool parsePass(StringRef Name, PassManager &PM,
@@ -40,14 +54,15 @@ static bool parsePass(StringRef Name, PassManager &PM,
   return true;
 }
 
-/// Whether the build instruments the code or reads such a profile. The builder
+/// Whether the build instruments the code or reads a profile. The builder
 /// keeps its options to itself, but its pipeline shows them.
-static bool isInstrumentedBuild(PassBuilder &Builder, OptimizationLevel Level) {
+static bool isProfileBuild(PassBuilder &Builder, OptimizationLevel Level) {
   bool Found = false;
   raw_null_ostream Nowhere;
   Builder.buildModuleSimplificationPipeline(Level, ThinOrFullLTOPhase::None)
       .printPipeline(Nowhere, [&](StringRef Pass) {
-        Found |= Pass.starts_with("PGOInstrumentation");
+        Found |= Pass.starts_with("PGOInstrumentation") ||
+                 Pass.starts_with("SampleProfileLoader");
         return Pass;
       });
   return Found;
@@ -56,6 +71,24 @@ static bool isInstrumentedBuild(PassBuilder &Builder, OptimizationLevel Level) {
 static void addFrequencyPass(ModulePassManager &PM, OptimizationLevel Level) {
   if (anyStepEnabled() && Level != OptimizationLevel::O0)
     PM.addPass(FrequencyPass(frequencyOptions()));
+}
+
+static void keepSelects(PassBuilder &Builder) {
+  Builder.registerPipelineEarlySimplificationEPCallback(
+      [](ModulePassManager &PM, OptimizationLevel, ThinOrFullLTOPhase Phase) {
+        if (Phase == ThinOrFullLTOPhase::ThinLTOPostLink)
+          PM.addPass(ShareMarkPass());
+      });
+  Builder.registerFullLinkTimeOptimizationEarlyEPCallback(
+      [](ModulePassManager &PM, OptimizationLevel) {
+        PM.addPass(ShareMarkPass());
+      });
+  auto Add = [](FunctionPassManager &PM, OptimizationLevel) {
+    if (frequencyOptions().Estimate)
+      PM.addPass(KeepSelectsPass());
+  };
+  Builder.registerPeepholeEPCallback(Add);
+  Builder.registerVectorizerEndEPCallback(Add);
 }
 
 /// Whether \p Builder knows our pass: a host may be given the plugin twice.
@@ -80,8 +113,9 @@ void hotlane::extendOptimizer(PassBuilder &Builder) {
         // New weights would change the flow graphs that a profile's hashes
         // describe, and the profile outranks them anyway.
         if (frequencyOptions().Estimate && Level != OptimizationLevel::O0)
-          PM.addPass(SourcePass(!isInstrumentedBuild(Builder, Level)));
+          PM.addPass(SourcePass(!isProfileBuild(Builder, Level)));
       });
+  keepSelects(Builder);
   Builder.registerOptimizerLastEPCallback([](ModulePassManager &PM,
                                              OptimizationLevel Level,
                                              ThinOrFullLTOPhase Phase) {
@@ -91,6 +125,8 @@ void hotlane::extendOptimizer(PassBuilder &Builder) {
       addFrequencyPass(PM, Level);
     else if (anyStepEnabled())
       PM.addPass(AddGuardPass());
+    if (anyStepEnabled() && Phase == ThinOrFullLTOPhase::FullLTOPreLink)
+      PM.addPass(RememberSourcePass());
   });
   Builder.registerFullLinkTimeOptimizationLastEPCallback(addFrequencyPass);
 }

@@ -76,6 +76,6 @@ void reassigned(int v) {
 }
 
 // CHECK: br i1 {{.*}} !prof ![[GRADED:[0-9]+]]
-// CHECK: ![[GRADED]] = !{!"branch_weights", !"expected", i32 786433, i32 262145}
+// CHECK: ![[GRADED]] = !{!"branch_weights", i32 786433, i32 262145}
 void graded(int v) { BOTH(mostly(v)); }
 }

@@ -17,11 +17,14 @@ namespace hotlane {
 /// What the function's attribute asks for, if it has one.
 std::optional<bool> layoutChoice(const llvm::Function &F);
 
-/// Checks the text of a list file, and names the first line that is wrong.
-llvm::Error checkLayoutList(llvm::StringRef Text);
+/// Tidies the text of a list file, or names the first line that is wrong.
+llvm::Expected<std::string> readLayoutList(llvm::StringRef Text);
+
+/// Notes on each function which file it is from, since full LTO merges them.
+void rememberSourceFile(llvm::Module &M);
 
 /// Gives the attribute to each function that an annotation or, failing that,
-/// the list chooses for. \p List must have passed checkLayoutList.
+/// the list chooses for. \p List comes from readLayoutList.
 void resolveLayoutChoices(llvm::Module &M, llvm::StringRef List);
 
 } // namespace hotlane

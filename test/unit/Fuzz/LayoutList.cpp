@@ -10,7 +10,8 @@ using namespace llvm;
 using namespace hotlane;
 
 static void fuzz(StringRef Input) {
-  if (Error Failure = checkLayoutList(Input)) {
+  std::string List;
+  if (Error Failure = readLayoutList(Input).moveInto(List)) {
     require(!toString(std::move(Failure)).empty(), "a refusal has a reason");
     return;
   }
@@ -20,7 +21,7 @@ static void fuzz(StringRef Input) {
       R"(define void @_Z1fi() { ret void }
          define void @g.llvm.1() "hotlane-layout"="on" { ret void })",
       Unused, Context);
-  resolveLayoutChoices(*M, Input);
+  resolveLayoutChoices(*M, List);
   require(layoutChoice(*M->getFunction("g.llvm.1")) == true,
           "an attribute outranks the list");
 }
