@@ -160,7 +160,7 @@ private:
     // a block has a frame only if it lies after the prologue.
     bool PrologueLeads = !Target.isX86() || !Target.isOSBinFormatELF();
     for (const MachineInstr &MI : MBB.instrs()) {
-      if (MI.isDebugInstr() || (Rewritable && MI.isTerminator()))
+      if (MI.isDebugOrPseudoInstr() || (Rewritable && MI.isTerminator()))
         continue;
       B.Empty = false;
       B.Size += Sizer.bytesOf(MI);

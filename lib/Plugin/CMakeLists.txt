@@ -8,7 +8,9 @@ add_library(HotlanePlugin STATIC
   Passes.cpp
   Pipeline.cpp
   Plugin.cpp
+  Probes.cpp
   Takeover.cpp
+  Training.cpp
 )
 target_link_libraries(HotlanePlugin PRIVATE HotlaneSettings ${components})
 

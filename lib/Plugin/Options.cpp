@@ -48,9 +48,16 @@ struct UnknownParser : cl::parser<std::string> {
 cl::opt<std::string, false, UnknownParser> Unknown("hotlane-", cl::AlwaysPrefix,
                                                    cl::ReallyHidden);
 
-// Never read. hotlane.cfg passes it, as lld's ThinLTO cache is keyed by
-// options.
+// Never read. They are passed because caches are keyed by options.
 cl::opt<std::string> BuildId("hotlane-build-id", cl::ReallyHidden);
+cl::opt<std::string> ProfileId("hotlane-profile-id", cl::ReallyHidden);
+
+// These two come from `hotlane flags` and `hotlane tune`.
+cl::opt<ProbeMode> Probes("hotlane-probes", cl::ReallyHidden,
+                          cl::init(ProbeMode::Leave),
+                          cl::values(clEnumValN(ProbeMode::Keep, "keep", ""),
+                                     clEnumValN(ProbeMode::Drop, "drop", "")));
+cl::opt<std::string> Training("hotlane-training", cl::ReallyHidden);
 
 cl::OptionCategory Category("Hotlane options");
 
@@ -112,6 +119,10 @@ cl::opt<unsigned> FalseDepsWindow(
 bool hotlane::anyStepEnabled() {
   return EnableEstimate || EnableLayout || EnableFalseDeps;
 }
+
+ProbeMode hotlane::probeMode() { return Probes; }
+
+std::string hotlane::trainingFolder() { return Training; }
 
 VerifyOptions hotlane::verifyOptions() { return {Verify, PrintVerified}; }
 

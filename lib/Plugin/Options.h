@@ -3,6 +3,7 @@
 #ifndef HOTLANE_PLUGIN_OPTIONS_H
 #define HOTLANE_PLUGIN_OPTIONS_H
 
+#include "Probes.h"
 #include "hotlane/CodeGen/CarryPass.h"
 #include "hotlane/CodeGen/LayoutPass.h"
 #include "hotlane/CodeGen/PreparePass.h"
@@ -21,6 +22,10 @@ CarryOptions carryOptions();
 VerifyOptions verifyOptions();
 LayoutOptions layoutOptions();
 FalseDepsOptions falseDepsOptions();
+
+ProbeMode probeMode();
+/// Where a training build leaves its counts, or empty.
+std::string trainingFolder();
 
 } // namespace hotlane
 

@@ -5,6 +5,7 @@
 #include "LTOGuard.h"
 #include "Options.h"
 #include "Takeover.h"
+#include "Training.h"
 #include "hotlane/CodeGen/LayoutChoice.h"
 #include "hotlane/CodeGen/MergePass.h"
 #include "hotlane/Frequency/FrequencyPass.h"
@@ -54,18 +55,45 @@ static bool parsePass(StringRef Name, PassManager &PM,
   return true;
 }
 
-/// Whether the build instruments the code or reads a profile. The builder
-/// keeps its options to itself, but its pipeline shows them.
-static bool isProfileBuild(PassBuilder &Builder, OptimizationLevel Level) {
+/// Whether the build runs a pass whose name starts with one of \p Names. The
+/// builder keeps its options to itself, but its pipeline shows them.
+static bool runsAny(PassBuilder &Builder, OptimizationLevel Level,
+                    ArrayRef<StringRef> Names) {
   bool Found = false;
   raw_null_ostream Nowhere;
   Builder.buildModuleSimplificationPipeline(Level, ThinOrFullLTOPhase::None)
       .printPipeline(Nowhere, [&](StringRef Pass) {
-        Found |= Pass.starts_with("PGOInstrumentation") ||
-                 Pass.starts_with("SampleProfileLoader");
+        Found |= any_of(Names,
+                        [&](StringRef Name) { return Pass.starts_with(Name); });
         return Pass;
       });
   return Found;
+}
+
+static bool isPreLink(ThinOrFullLTOPhase Phase) {
+  return Phase == ThinOrFullLTOPhase::ThinLTOPreLink ||
+         Phase == ThinOrFullLTOPhase::FullLTOPreLink;
+}
+
+static void manageProbes(PassBuilder &Builder) {
+  // clang adds none to a build that reads exact counts.
+  Builder.registerPipelineStartEPCallback(
+      [&Builder](ModulePassManager &PM, OptimizationLevel Level) {
+        if (probeMode() == ProbeMode::Keep && Level != OptimizationLevel::O0 &&
+            !runsAny(Builder, Level, {"SampleProfileProbe"}))
+          cantFail(Builder.parsePassPipeline(PM, "pseudo-probe"));
+      });
+  // The linker loads the profile again.
+  Builder.registerPipelineEarlySimplificationEPCallback(
+      [](ModulePassManager &PM, OptimizationLevel, ThinOrFullLTOPhase Phase) {
+        if (probeMode() == ProbeMode::Drop && !isPreLink(Phase))
+          PM.addPass(DropProbesPass());
+      });
+  Builder.registerFullLinkTimeOptimizationLastEPCallback(
+      [](ModulePassManager &PM, OptimizationLevel) {
+        if (probeMode() == ProbeMode::Drop)
+          PM.addPass(DropProbesPass());
+      });
 }
 
 static void addFrequencyPass(ModulePassManager &PM, OptimizationLevel Level) {
@@ -113,20 +141,24 @@ void hotlane::extendOptimizer(PassBuilder &Builder) {
         // New weights would change the flow graphs that a profile's hashes
         // describe, and the profile outranks them anyway.
         if (frequencyOptions().Estimate && Level != OptimizationLevel::O0)
-          PM.addPass(SourcePass(!isProfileBuild(Builder, Level)));
+          PM.addPass(SourcePass(!runsAny(
+              Builder, Level, {"PGOInstrumentation", "SampleProfileLoader"})));
       });
   keepSelects(Builder);
+  manageProbes(Builder);
+  addWitness(Builder);
   Builder.registerOptimizerLastEPCallback([](ModulePassManager &PM,
                                              OptimizationLevel Level,
                                              ThinOrFullLTOPhase Phase) {
     // Inlining at link time would outdate the figures.
-    if (Phase != ThinOrFullLTOPhase::ThinLTOPreLink &&
-        Phase != ThinOrFullLTOPhase::FullLTOPreLink)
+    if (!isPreLink(Phase))
       addFrequencyPass(PM, Level);
     else if (anyStepEnabled())
       PM.addPass(AddGuardPass());
     if (anyStepEnabled() && Phase == ThinOrFullLTOPhase::FullLTOPreLink)
       PM.addPass(RememberSourcePass());
+    if (isPreLink(Phase) && !trainingFolder().empty())
+      PM.addPass(DefineBiasPass());
   });
   Builder.registerFullLinkTimeOptimizationLastEPCallback(addFrequencyPass);
 }
@@ -137,6 +169,8 @@ void hotlane::extendCodeGenerator(TargetMachine &TM,
                                   TargetPassConfig *Config) {
   if (anyStepEnabled())
     PM.add(createRemoveGuardPass());
+  if (!trainingFolder().empty())
+    PM.add(createSaveValuesPass(trainingFolder()));
   if (!anyStepEnabled() || TM.getOptLevel() == CodeGenOptLevel::None)
     return;
 

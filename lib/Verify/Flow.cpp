@@ -191,7 +191,9 @@ static const void *sideEntryKey(const MachineBasicBlock &MBB) {
 }
 
 static Flow record(const MachineFunction &MF) {
-  auto IsCode = [](const MachineInstr &MI) { return !MI.isDebugInstr(); };
+  auto IsCode = [](const MachineInstr &MI) {
+    return !MI.isDebugOrPseudoInstr();
+  };
   std::vector<unsigned> Starts(MF.getNumBlockIDs());
   unsigned Count = EntryStep;
   for (const MachineBasicBlock &MBB : MF) {

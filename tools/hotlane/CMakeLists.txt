@@ -1,10 +1,22 @@
-# Each folder but Run is one subcommand, and registers itself with hotlane::Command.
+# Run and Profile hold what the subcommands share. Each subcommand registers itself with hotlane::Command.
 add_executable(hotlane
   Main.cpp
   Compare/Compare.cpp
   Compare/Results.cpp
   Compare/Timing.cpp
   Flags/Flags.cpp
+  Flags/Installation.cpp
+  Profile/Counted.cpp
+  Profile/Folder.cpp
+  Profile/Merge.cpp
+  Profile/Sampled.cpp
+  Record/Convert.cpp
+  Record/Events.cpp
+  Record/Finder.cpp
+  Record/PerfData.cpp
+  Record/Record.cpp
+  Record/Recordable.cpp
+  Record/Sampler.cpp
   Report/Drawing.cpp
   Report/Explain.cpp
   Report/Json.cpp
@@ -15,14 +27,18 @@ add_executable(hotlane
   Run/Code.cpp
   Run/Counts.cpp
   Run/Descendants.cpp
+  Run/Disassembler.cpp
   Run/Files.cpp
   Run/Interrupt.cpp
   Run/Process.cpp
   Run/Progress.cpp
   Run/Runner.cpp
+  Tune/Build.cpp
+  Tune/Match.cpp
+  Tune/Tune.cpp
 )
 target_include_directories(hotlane PRIVATE .)
-target_link_libraries(hotlane PRIVATE HotlaneSettings HotlaneGraph HotlaneLayout HotlaneSupport LLVM)
+target_link_libraries(hotlane PRIVATE HotlaneSettings HotlaneGraph HotlaneLayout HotlaneProfile HotlaneSupport LLVM)
 
 # The report's page is compiled into the tool.
 foreach(part html css js)

@@ -10,6 +10,9 @@ class Profile(enum.Enum):
     NONE = enum.auto()
     PLAIN = enum.auto()
     CONTEXT_SENSITIVE = enum.auto()
+    # From `hotlane tune` and `hotlane record`.
+    TUNED = enum.auto()
+    RECORDED = enum.auto()
 
 
 @dataclasses.dataclass(frozen=True)
@@ -23,6 +26,10 @@ class Build:
     hotlane: bool = False
     gcc: bool = False
     bolt: bool = False
+    recordable: bool = False
+    # How long the training load is sampled for, and how many times over: each round samples the last one's build.
+    seconds: int = 0
+    rounds: int = 1
     # Builds with the same first seed are linked with the same random padding.
     first_seed: int = 1
 
@@ -48,6 +55,20 @@ BUILDS = {build.name: build for build in (
     Build("cs-best", "context-sensitive PGO with ext-TSP and function splitting: stock's best",
           Profile.CONTEXT_SENSITIVE, (*EXT_TSP, "-enable-split-machine-functions")),
     Build("cs-hotlane", "context-sensitive PGO with Hotlane", Profile.CONTEXT_SENSITIVE, hotlane=True),
+    Build("tune", "hotlane tune", Profile.TUNED, hotlane=True),
+    Build("recordable", "Hotlane with --record", hotlane=True, recordable=True),
+    Build("record", "hotlane record, from 10 s of samples", Profile.RECORDED, hotlane=True, seconds=10),
+)}
+# Only on request.
+MORE_BUILDS = {build.name: build for build in (
+    Build("O3", "clang -O3", flags=("-O3",)),
+    Build("inline-600", "clang -O2 with a raised inlining threshold", flags=("-mllvm", "-inline-threshold=600")),
+    Build("record-1", "hotlane record, from 1 s", Profile.RECORDED, hotlane=True, seconds=1),
+    Build("record-100", "hotlane record, from 100 s", Profile.RECORDED, hotlane=True, seconds=100),
+    Build("record-again", "hotlane record, of a build that used such a profile", Profile.RECORDED, hotlane=True,
+          seconds=10, rounds=2),
+    Build("record-bolt", "the recordable build, then BOLT on the same 10 s of samples", hotlane=True, bolt=True,
+          recordable=True, seconds=10),
 )}
 SLOW_BUILDS = {build.name: build for build in (
     Build("clang", "clang -O3 with ThinLTO"),

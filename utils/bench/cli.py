@@ -28,7 +28,7 @@ from common import cache, debian, llvm
 from common.process import progress
 
 from . import compile_cost, cost_model, layout_cases, scaling, stall_cases
-from .builds import BUILDS, SLOW_BUILDS, Build, derive
+from .builds import BUILDS, MORE_BUILDS, SLOW_BUILDS, Build, derive
 from .measure import Meter
 from .programs import LARGE_RECIPES, RECIPES, SLOW_RECIPES
 from .suite import Suite
@@ -50,7 +50,7 @@ def _positive(text: str) -> int:
 
 def _parser() -> argparse.ArgumentParser:
     builds, slow = ("".join(f"  {build.name:<18}{build.description}\n" for build in tier.values())
-                    for tier in (BUILDS, SLOW_BUILDS))
+                    for tier in (BUILDS | MORE_BUILDS, SLOW_BUILDS))
     lists = (f"builds:\n{builds}\nbuilds with --slow:\n{slow}\nprograms:\n  {' '.join(RECIPES)}\n"
              f"  large: {' '.join(LARGE_RECIPES)}; with --slow also cc1")
     parser = argparse.ArgumentParser(prog="utils/bench/run", description=__doc__, epilog=lists,
@@ -66,6 +66,7 @@ def _parser() -> argparse.ArgumentParser:
         help="add a build: BASE with more LLVM or Hotlane options, and more compiler flags")
     add("--from-bitcode", action="store_true",
         help="start Hotlane's builds from stock's optimized bitcode: faster, but without its early IR step")
+    add("--keep-profiles", action="store_true", help="for tuning: do not train again when the plugin changes")
     add("--plugin", type=Path, metavar="FILE", help="instead of build/lib/Hotlane.so")
     add("--tool", type=Path, metavar="FILE", default=debian.ROOT / "build/bin/hotlane",
         help="instead of build/bin/hotlane")
@@ -89,7 +90,7 @@ def _choose(text: str, known: Collection[str], what: str) -> list[str]:
 
 def _builds(options: argparse.Namespace) -> list[Build]:
     tier = SLOW_BUILDS if options.slow else BUILDS
-    known = {stall_cases.RAISED.name: stall_cases.RAISED, **tier}
+    known = {stall_cases.RAISED.name: stall_cases.RAISED, **({} if options.slow else MORE_BUILDS), **tier}
     for recipe in options.tries:
         build = derive(recipe, known)
         known[build.name] = build
@@ -106,8 +107,8 @@ def _toolchain(options: argparse.Namespace) -> Toolchain:
     # The copy keeps a rebuild from changing the plugin in the middle of a run.
     copy = cache.snapshot(plugin) if plugin.is_file() else None
     if options.slow:
-        return ThinToolchain(copy, options.from_bitcode, options.jobs)
-    return Toolchain(copy, options.from_bitcode)
+        return ThinToolchain(copy, options.from_bitcode, jobs=options.jobs)
+    return Toolchain(copy, options.from_bitcode, options.tool.resolve(), options.keep_profiles)
 
 
 def _print_paths(suite: Suite) -> None:

@@ -61,7 +61,7 @@ class ThinToolchain(Toolchain):
 
     def _after_link(self, program: Program, build: Build, *flags: str) -> list[Words]:
         """For each unit, the command that imports into it and optimizes it."""
-        own = self._build_flags(build)
+        own = self._build_flags(program, build)
         units = self._before_link("optimizing before the link", self._parsed(program, build.flags),
                                   (*self._profile_flags(program, build.profile), *own))
         names = [f"{number}.o" for number in range(len(units))]
@@ -86,5 +86,5 @@ class ThinToolchain(Toolchain):
     def _objects(self, program: Program, build: Build) -> list[Path]:
         if self._from_source(build):
             return self._outputs("optimizing and generating code", self._after_link(program, build), "unit.o")
-        return self._outputs("generating code", ((llvm.CLANG, *FLAGS, *NO_OPTIMIZER, path, *self._build_flags(build))
+        return self._outputs("generating code", ((llvm.CLANG, *FLAGS, *NO_OPTIMIZER, path, *self._build_flags(program, build))
                                                  for path in self.stock_bitcode(program, build.profile)), "unit.o")

@@ -18,7 +18,8 @@ from pathlib import Path
 from common import cache, llvm
 from common.process import run
 
-from .builds import Build, Profile
+from . import profiles
+from .builds import BUILDS, Build, Profile
 from .program import Program, Unit, Words
 
 # A section for each function lets the linker pad between them.
@@ -88,7 +89,8 @@ def _profile(program: Program, kind: Profile) -> Path:
 
 
 def _profile_flags(program: Program, kind: Profile) -> Words:
-    return () if kind is Profile.NONE else (f"-fprofile-use={_profile(program, kind)}",)
+    stock = kind in (Profile.PLAIN, Profile.CONTEXT_SENSITIVE)
+    return (f"-fprofile-use={_profile(program, kind)}",) if stock else ()
 
 
 def bitcode(program: Program, kind: Profile) -> list[Path]:
@@ -97,14 +99,19 @@ def bitcode(program: Program, kind: Profile) -> list[Path]:
     return [output("bitcode", (*_source_command(unit), *flags), f"{unit.source.stem}.bc") for unit in program.units]
 
 
-def _bolt(program: Program, executable: Path, seed: int) -> Path:
+def _bolt(program: Program, executable: Path, seed: int, seconds: int) -> Path:
     def collect(folder: Path) -> None:
+        if seconds:
+            run([llvm.tool("perf2bolt"), executable, "-nl", "-p", profiles.samples(program, executable, seconds),
+                 "-o", "fdata"], folder)
+            return
         run([llvm.tool("llvm-bolt"), executable, "-instrument", f"-instrumentation-file={folder}/fdata",
              "-o", "probe"], folder)
         _train(program, folder / "probe", {})
         (folder / "probe").unlink()
 
-    profile = cache.made("bench/profiles", [executable, program.train], collect) / "fdata"
+    profile = cache.made("bench/profiles", [executable, program.train, *(["BOLT", seconds] if seconds else [])],
+                         collect) / "fdata"
     command: Words = llvm.tool("llvm-bolt"), executable, f"-data={profile}", *BOLT_OPTIONS
     if seed:
         # BOLT moves every function that ran, so it has to do the padding itself, as lld would.
@@ -120,19 +127,51 @@ class Toolchain:
     # Builds without Hotlane start from bitcode as a rule, which gives the same code. Hotlane's early IR step, though,
     # runs only on source.
     hotlane_from_bitcode: bool = False
+    tool: Path = Path("hotlane")
+    # Lets a new plugin use the profiles that an earlier one made with this option.
+    keep_profiles: bool = False
 
     def plugin_path(self) -> Path:
         if not self.plugin:
             raise SystemExit("there is no plugin: run utils/build, or give --plugin")
         return self.plugin
 
-    def _build_flags(self, build: Build) -> Words:
-        plugin = [f"-fpass-plugin={self.plugin_path()}"] if build.hotlane else []
-        return *plugin, *(word for option in build.options for word in ("-mllvm", option)), *build.flags
+    @functools.cache
+    def _installation(self) -> profiles.Installation:
+        return profiles.Installation.copy(self.tool, self.plugin_path())
+
+    def _own_profile(self, program: Program, build: Build) -> Path | None:
+        tree, compiles = self._installation(), [_source_command(unit) for unit in program.units]
+        key = [version(llvm.CLANG), compiles, program.train, build.seconds, build.rounds,
+               None if self.keep_profiles else self.plugin]
+        if build.profile is Profile.TUNED:
+            return cache.made("bench/profiles", key, lambda folder: tree.tune(
+                program, compiles, link_command(program), folder)) / "profile"
+        if build.profile is not Profile.RECORDED:
+            return None
+        sampled = (BUILDS["recordable"] if build.rounds == 1
+                   else dataclasses.replace(BUILDS["record"], recordable=True, rounds=build.rounds - 1))
+
+        def link(folder: Path) -> None:
+            (folder / "program").symlink_to(self._with_relocations(program, sampled))
+
+        # All lengths of sampling share one build.
+        executable = (cache.made("bench/profiles", [*key[:3], *key[4:], "recordable"], link) / "program").resolve()
+        return tree.recorded(profiles.samples(program, executable, build.seconds))
+
+    @functools.cache
+    def _build_flags(self, program: Program, build: Build) -> Words:
+        own: Words
+        if build.recordable or build.profile in (Profile.TUNED, Profile.RECORDED):
+            own = self._installation().flags(build.recordable, self._own_profile(program, build))
+        else:
+            own = (f"-fpass-plugin={self.plugin_path()}",) if build.hotlane else ()
+        return *own, *(word for option in build.options for word in ("-mllvm", option)), *build.flags
 
     def source_command(self, program: Program, unit: Unit, build: Build) -> Words:
         """The whole compile of one file, but for its -o."""
-        return *_source_command(unit, build.gcc), *_profile_flags(program, build.profile), *self._build_flags(build)
+        return (*_source_command(unit, build.gcc), *_profile_flags(program, build.profile),
+                *self._build_flags(program, build))
 
     def stock_bitcode(self, program: Program, kind: Profile) -> list[Path]:
         return bitcode(program, kind)
@@ -145,13 +184,16 @@ class Toolchain:
         if self._from_source(build):
             commands = [self.source_command(program, unit, build) for unit in program.units]
         else:
-            commands = [(llvm.CLANG, *FLAGS, *NO_OPTIMIZER, "-c", path, *self._build_flags(build))
+            commands = [(llvm.CLANG, *FLAGS, *NO_OPTIMIZER, "-c", path, *self._build_flags(program, build))
                         for path in bitcode(program, build.profile)]
         return [output("objects", command, "unit.o") for command in commands]
 
+    def _with_relocations(self, program: Program, build: Build) -> Path:
+        return _link(program, self._objects(program, build), "-Wl,--emit-relocs")
+
     def executable(self, program: Program, build: Build, seed: int = 0) -> Path:
         """A seed other than 0 adds random padding between functions, and leaves their order alone."""
-        objects = self._objects(program, build)
         if build.bolt:
-            return _bolt(program, _link(program, objects, "-Wl,--emit-relocs"), seed)
+            return _bolt(program, self._with_relocations(program, build), seed, build.seconds)
+        objects = self._objects(program, build)
         return _link(program, objects, *([f"-Wl,--randomize-section-padding={seed}"] if seed else []))

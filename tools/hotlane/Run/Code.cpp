@@ -1,13 +1,7 @@
 #include "Run/Code.h"
-#include "llvm/MC/MCAsmInfo.h"
-#include "llvm/MC/MCContext.h"
-#include "llvm/MC/MCDisassembler/MCDisassembler.h"
-#include "llvm/MC/MCInstrAnalysis.h"
-#include "llvm/MC/MCSubtargetInfo.h"
-#include "llvm/MC/TargetRegistry.h"
+#include "Run/Disassembler.h"
 #include "llvm/Object/ELFObjectFile.h"
 #include "llvm/Support/Regex.h"
-#include "llvm/Support/TargetSelect.h"
 #include <map>
 
 using namespace llvm;
@@ -44,7 +38,6 @@ public:
 private:
   Error readSections();
   Error readSymbols();
-  Error makeDisassembler();
   ArrayRef<uint8_t> bytesFrom(uint64_t Address) const;
   StringRef functionAt(uint64_t Address) const;
 
@@ -64,46 +57,17 @@ private:
   std::map<uint64_t, Start> Starts;
   StringMap<StringRef> FunctionOfSymbol;
 
-  MCTargetOptions Options;
-  std::unique_ptr<MCRegisterInfo> Registers;
-  std::unique_ptr<MCAsmInfo> AsmInfo;
-  std::unique_ptr<MCSubtargetInfo> Subtarget;
-  std::unique_ptr<MCInstrInfo> Instructions;
-  std::unique_ptr<MCInstrAnalysis> Analysis;
-  std::unique_ptr<MCContext> Context;
-  std::unique_ptr<MCDisassembler> Disassembler;
+  Disassembler Machine;
 };
 
 } // namespace
 
 Error ElfCode::read() {
-  if (Error Failure = makeDisassembler())
+  if (Error Failure = Machine.create(Elf.makeTriple()))
     return Failure;
   if (Error Failure = readSections())
     return Failure;
   return readSymbols();
-}
-
-Error ElfCode::makeDisassembler() {
-  InitializeAllTargetInfos();
-  InitializeAllTargetMCs();
-  InitializeAllDisassemblers();
-  Triple Machine = Elf.makeTriple();
-  std::string Problem;
-  const Target *T = TargetRegistry::lookupTarget(Machine, Problem);
-  if (!T)
-    return createStringError(Problem);
-  Registers.reset(T->createMCRegInfo(Machine));
-  AsmInfo.reset(T->createMCAsmInfo(*Registers, Machine, Options));
-  Subtarget.reset(T->createMCSubtargetInfo(Machine, "", ""));
-  Instructions.reset(T->createMCInstrInfo());
-  Analysis.reset(T->createMCInstrAnalysis(Instructions.get()));
-  Context = std::make_unique<MCContext>(Machine, AsmInfo.get(), Registers.get(),
-                                        Subtarget.get());
-  Disassembler.reset(T->createMCDisassembler(*Subtarget, *Context));
-  if (!Analysis || !Disassembler)
-    return createStringError("cannot disassemble " + Machine.getArchName());
-  return Error::success();
 }
 
 Error ElfCode::readSections() {
@@ -200,11 +164,12 @@ std::optional<DecodedInstruction> ElfCode::decode(uint64_t Address) const {
   DecodedInstruction Result;
   Result.Function = functionAt(Address);
   MCInst Inst;
-  uint64_t Size = 0;
-  if (!Disassembler->getInstruction(Inst, Size, Bytes, Address, nulls()))
+  uint64_t Size = Machine.decode(Bytes, Address, Inst);
+  if (!Size)
     return Result;
 
-  if (Instructions->getName(Inst.getOpcode()).starts_with("NOOP"))
+  const MCInstrAnalysis *Analysis = Machine.Analysis.get();
+  if (Machine.Instructions->getName(Inst.getOpcode()).starts_with("NOOP"))
     Result.Kind = DecodedInstruction::Nop;
   if (!Analysis->isBranch(Inst) || Analysis->isCall(Inst) ||
       Analysis->isReturn(Inst))

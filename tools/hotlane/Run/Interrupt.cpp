@@ -23,6 +23,7 @@ struct Shared {
   int Signals = -1;
   Diversion Diverted = Diversion::Off;
   std::set<std::string> Folders;
+  std::function<void()> Undo;
 };
 
 } // namespace
@@ -35,6 +36,8 @@ static Shared &shared() {
 
 [[noreturn]] static void stop(int Signal) {
   killDescendants();
+  if (shared().Undo)
+    shared().Undo();
   sys::RunInterruptHandlers();
   for (const std::string &Folder : scratchFolders())
     sys::fs::remove_directories(Folder);
@@ -79,6 +82,8 @@ void hotlane::stopOnInterrupts() {
 }
 
 std::set<std::string> &hotlane::scratchFolders() { return shared().Folders; }
+
+std::function<void()> &hotlane::undoOnInterrupt() { return shared().Undo; }
 
 void hotlane::divertInterrupt() { shared().Diverted = Diversion::Armed; }
 

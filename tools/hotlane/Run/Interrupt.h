@@ -5,6 +5,7 @@
 #ifndef HOTLANE_TOOLS_RUN_INTERRUPT_H
 #define HOTLANE_TOOLS_RUN_INTERRUPT_H
 
+#include <functional>
 #include <mutex>
 #include <set>
 #include <string>
@@ -20,6 +21,10 @@ void stopOnInterrupts();
 
 /// What an interrupt removes. Use it under holdInterrupts().
 std::set<std::string> &scratchFolders();
+
+/// What an interrupt calls, once the descendants are gone. Use it under
+/// holdInterrupts().
+std::function<void()> &undoOnInterrupt();
 
 /// Passes the next interrupt on to the running command, and lets the tool live.
 /// Call it under holdInterrupts().

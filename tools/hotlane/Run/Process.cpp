@@ -4,7 +4,9 @@
 #include "Run/Interrupt.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/ScopeExit.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Errno.h"
+#include "llvm/Support/Regex.h"
 #include <csignal>
 #include <cstring>
 #include <fcntl.h>
@@ -38,6 +40,12 @@ struct Capture {
 
 Words hotlane::shellCommand(StringRef Line) {
   return {"/bin/sh", "-c", Line.str()};
+}
+
+std::string hotlane::shellWord(StringRef Word) {
+  if (Regex("^[-A-Za-z0-9_+=/.,:@%]+$").match(Word))
+    return Word.str();
+  return "'" + join(split(Word, '\''), "'\\''") + "'";
 }
 
 static Words environmentOf(const Invocation &What) {
@@ -155,4 +163,13 @@ Error hotlane::checkStatus(const Outcome &Result, const Twine &What, int Wanted,
       !Tail.empty())
     Message += ". It printed:\n" + Tail.str();
   return createStringError(Message);
+}
+
+Error hotlane::checkStoppedOrSucceeded(const Outcome &Result,
+                                       const Twine &What) {
+  // A shell reports a signal as 128 plus its number.
+  for (int Signal : {SIGTERM, SIGINT})
+    if (Result.Status == -Signal || Result.Status == 128 + Signal)
+      return Error::success();
+  return checkStatus(Result, What);
 }

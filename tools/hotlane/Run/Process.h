@@ -62,6 +62,9 @@ struct Outcome {
 /// The command that has a shell run \p Line.
 Words shellCommand(llvm::StringRef Line);
 
+/// \p Word, quoted if a shell needs that.
+std::string shellWord(llvm::StringRef Word);
+
 /// Fails only if the command cannot start. One runs at a time.
 llvm::Expected<Outcome> runProcess(const Invocation &What);
 
@@ -69,6 +72,10 @@ llvm::Expected<Outcome> runProcess(const Invocation &What);
 /// status is \p Wanted. \p Advice follows a wrong status.
 llvm::Error checkStatus(const Outcome &Result, const llvm::Twine &What,
                         int Wanted = 0, llvm::StringRef Advice = "");
+
+/// As checkStatus, but the way that a server is stopped is no failure.
+llvm::Error checkStoppedOrSucceeded(const Outcome &Result,
+                                    const llvm::Twine &What);
 
 } // namespace hotlane
 
