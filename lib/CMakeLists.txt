@@ -6,6 +6,7 @@ add_subdirectory(Profile)
 add_subdirectory(Hints)
 add_subdirectory(Estimate)
 add_subdirectory(Frequency)
+add_subdirectory(Transforms)
 add_subdirectory(CodeGen)
 add_subdirectory(FalseDeps)
 

@@ -2,6 +2,7 @@
 
 #include "hotlane/CodeGen/Apply.h"
 #include "hotlane/CodeGen/CopyDebugInfo.h"
+#include "hotlane/CodeGen/Parts.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/CodeGen/MachineFunction.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
@@ -135,6 +136,7 @@ void hotlane::applyPlan(const Plan &P, std::vector<MachineBasicBlock *> Blocks,
   for (auto [At, Id] : enumerate(P.Order)) {
     const Block &B = P.Graph[Id];
     MF.splice(MF.end(), Blocks[Id]);
+    markPart(*Blocks[Id], B.Belongs);
     applyArms(*Blocks[Id], B, Blocks);
     if (isRewritable(B))
       repairBranches(*Blocks[Id], B, blockAfter(P.Order, At), Old[B.Source],

@@ -4,12 +4,14 @@ hotlane_component(HotlaneCodeGen
   CodeSize.cpp
   CopyDebugInfo.cpp
   Extract.cpp
+  FunctionOrder.cpp
   LayoutChoice.cpp
   LayoutPass.cpp
   LayoutPolicy.cpp
   LayoutRemark.cpp
   MachineTemperature.cpp
   MergePass.cpp
+  Parts.cpp
   PreparePass.cpp
   StrayDirectives.cpp
 )

@@ -9,6 +9,7 @@
 #include "hotlane/CodeGen/CarryPass.h"
 #include "hotlane/CodeGen/LayoutChoice.h"
 #include "hotlane/CodeGen/MachineTemperature.h"
+#include "hotlane/Frequency/Frequencies.h"
 #include "hotlane/Support/Scope.h"
 #include "llvm/CodeGen/MachineBlockFrequencyInfo.h"
 #include "llvm/CodeGen/MachineBranchProbabilityInfo.h"
@@ -50,7 +51,7 @@ static bool carryArms(MachineBasicBlock &MBB, const BlockRecord &Record) {
   return true;
 }
 
-static bool carry(MachineFunction &MF) {
+static bool carry(MachineFunction &MF, bool Estimate) {
   DenseMap<const BasicBlock *, unsigned> Branches;
   for (const MachineBasicBlock &MBB : MF)
     if (MBB.succ_size() > 1 && MBB.getBasicBlock())
@@ -66,6 +67,9 @@ static bool carry(MachineFunction &MF) {
     auto Read = Store.read(*MBB.getBasicBlock());
     if (const auto *Record = std::get_if<BlockRecord>(&Read))
       Changed |= carryArms(MBB, *Record);
+    else if (auto Ruled = recordByRule(*MBB.getBasicBlock()->getTerminator());
+             Ruled && Estimate)
+      Changed |= carryArms(MBB, *Ruled);
   }
   return Changed;
 }
@@ -106,7 +110,7 @@ public:
     const Function &F = MF.getFunction();
     if (outOfScope(F) || layoutChoice(F) == false || skipFunction(F))
       return false;
-    bool Changed = carry(MF);
+    bool Changed = carry(MF, Options.Estimate);
     if (Options.Print)
       printFrequencies(MF);
     return Changed;

@@ -154,6 +154,10 @@ private:
     B.Copyable &= none_of(MBB.predecessors(), [&](const auto *From) {
       return leavesEpilogueOpen(*From);
     });
+    B.LandingPad = MBB.isEHPad();
+    if (const BasicBlock *BB = MBB.getBasicBlock();
+        BB && BB->getTerminator() && MBB.succ_size() == 2)
+      B.Misses = readMisses(*BB->getTerminator());
     B.Rare = MBB.isEHPad() || (MBB.succ_empty() && !MBB.isReturnBlock());
 
     // On x86 ELF each block's unwind state comes from the flow graph. Elsewhere

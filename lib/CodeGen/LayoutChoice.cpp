@@ -1,11 +1,10 @@
 // Reads `annotate("hotlane-layout=off")` and the list file.
 
 #include "hotlane/CodeGen/LayoutChoice.h"
+#include "hotlane/Support/Annotations.h"
 #include "hotlane/Support/Names.h"
 #include "hotlane/Support/Scope.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Analysis/ValueTracking.h"
-#include "llvm/IR/Constants.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/GlobPattern.h"
@@ -89,22 +88,6 @@ static std::vector<std::string> namesOfFile(StringRef Given) {
   return Names;
 }
 
-static void applyAnnotations(Module &M) {
-  GlobalVariable *All = M.getNamedGlobal("llvm.global.annotations");
-  if (!All || !All->hasInitializer())
-    return;
-  for (Value *Item : All->getInitializer()->operands()) {
-    auto *Entry = dyn_cast<ConstantStruct>(Item);
-    if (!Entry || Entry->getNumOperands() < 2)
-      continue;
-    auto *F = dyn_cast<Function>(Entry->getOperand(0)->stripPointerCasts());
-    StringRef Text;
-    if (F && getConstantStringInfo(Entry->getOperand(1), Text) &&
-        Text.split('=').first == Key)
-      F->addFnAttr(Key, Text.split('=').second);
-  }
-}
-
 static void applyList(Module &M, StringRef Text) {
   // Parsed for each module: a list caches as it matches, so threads cannot
   // share one.
@@ -139,7 +122,8 @@ static void applyList(Module &M, StringRef Text) {
 }
 
 void hotlane::resolveLayoutChoices(Module &M, StringRef List) {
-  applyAnnotations(M);
+  for (auto [F, Value] : annotatedWith(M, Key))
+    F->addFnAttr(Key, Value);
   if (!List.empty())
     applyList(M, List);
   for (const Function &F : M) {

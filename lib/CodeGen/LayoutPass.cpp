@@ -5,6 +5,7 @@
 #include "hotlane/CodeGen/LayoutChoice.h"
 #include "hotlane/CodeGen/LayoutPolicy.h"
 #include "hotlane/CodeGen/LayoutRemark.h"
+#include "hotlane/CodeGen/Parts.h"
 #include "hotlane/Graph/Edits.h"
 #include "hotlane/Support/Scope.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
@@ -88,6 +89,9 @@ private:
     MachineBranchProbabilityInfo Probabilities;
     MachineBlockFrequencyInfo Frequencies(MF, Probabilities, Loops);
     extractFrequencies(Input, Frequencies, &PSI);
+    // Odd seeds also split.
+    if (Options.Split && Options.Refine)
+      proposeParts(Input, PSI, Options.ShuffleSeed % 2);
 
     PlanOptions Policy;
     Policy.Traces = Options.Traces;

@@ -28,8 +28,13 @@ static Budget budgetFor(const Function &F, const FunctionTemperature &Heat,
     return budgetByEstimate(Graph, Heat.Chance);
   std::unique_ptr<ProfileSummary> Summary(ProfileSummary::getFromMD(
       F.getParent()->getProfileSummary(PSI.hasCSInstrumentationProfile())));
-  return budgetByProfile(Graph, *Heat.Count,
-                         {Summary->getNumCounts(), Summary->getTotalCount()});
+  // In millionths, as LLVM's own hot threshold.
+  constexpr uint32_t NearlyAll = 990000;
+  ProgramCounts Program{Summary->getNumCounts(), Summary->getTotalCount()};
+  for (const ProfileSummaryEntry &Entry : Summary->getDetailedSummary())
+    if (Entry.Cutoff <= NearlyAll)
+      Program.HotCounters = Entry.NumCounts;
+  return budgetByProfile(Graph, *Heat.Count, Program);
 }
 
 static AlignmentStyle alignmentStyle(const MachineFunction &MF,

@@ -29,6 +29,36 @@ static const DILocation *locationOf(const MachineBasicBlock &MBB) {
   return nullptr;
 }
 
+/// The first line that \p Arm reaches in the same inlined copy of the same
+/// function as \p Branch.
+static unsigned firstLine(const MachineBasicBlock *Arm,
+                          const DILocation &Branch) {
+  constexpr unsigned MostBlocks = 3;
+  for (unsigned Step = 0; Arm && Step < MostBlocks;
+       ++Step, Arm = Arm->getSingleSuccessor())
+    for (const MachineInstr &MI : *Arm)
+      for (const DILocation *At =
+               MI.isMetaInstruction() ? nullptr : MI.getDebugLoc().get();
+           At; At = At->getInlinedAt())
+        if (At->getLine() && At->getInlinedAt() == Branch.getInlinedAt() &&
+            At->getFile() == Branch.getFile() &&
+            (At->getLine() != Branch.getLine() ||
+             At->getColumn() > Branch.getColumn()))
+          return At->getLine();
+  return 0;
+}
+
+static bool hidesBranches(const MachineGraph &Input) {
+  auto Hides = [](const MachineInstr &MI) {
+    return MI.isInlineAsm() || MI.getCFIType() ||
+           (MI.isPseudo() && MI.mayLoad() && MI.mayStore() && !MI.isCall());
+  };
+  return any_of(Input.Graph.Blocks, [](const Block &B) { return B.Glued; }) ||
+         any_of(Input.Blocks, [&](const MachineBasicBlock *MBB) {
+           return any_of(MBB->instrs(), Hides);
+         });
+}
+
 static void addSites(const MachineGraph &Input, const Function &F,
                      LayoutRecord &Record) {
   StringMap<unsigned> Index = {{"", 0}};
@@ -48,12 +78,16 @@ static void addSites(const MachineGraph &Input, const Function &F,
   if (const DISubprogram *Start = F.getSubprogram())
     Record.Start = {FileOf(*Start), Start->getLine()};
   RecordStore Store(F);
-  for (const MachineBasicBlock *MBB : Input.Blocks) {
+  for (auto [MBB, B] : zip_equal(Input.Blocks, Input.Graph.Blocks)) {
     Site &S = Record.Sites.emplace_back();
-    if (const DILocation *Loc = locationOf(*MBB))
+    const DILocation *Loc = locationOf(*MBB);
+    if (Loc)
       S = {FileOf(*Loc->getScope()), Loc->getLine(), Loc->getColumn()};
     if (MBB->succ_size() < 2)
       continue;
+    if (Loc && B.Direct.size() == 2)
+      for (auto [Line, A] : zip(S.ArmLines, B.Direct))
+        Line = firstLine(Input.Blocks[A.To], *Loc);
     S.Origin = Intern(originName(originOf(*MBB)));
     const BasicBlock *BB = MBB->getBasicBlock();
     if (!BB || !BB->getTerminator())
@@ -69,8 +103,13 @@ static std::string recordOf(const MachineGraph &Input, const Function &F,
                             const Forecast &Before, const Forecast &After) {
   LayoutRecord Record;
   addSites(Input, F, Record);
-  if (auto Entries = F.getEntryCount())
-    Record.Calls = Entries->getCount();
+  FunctionTemperature Heat(F, nullptr);
+  Record.Calls = Heat.Count;
+  if (!Heat.Count)
+    Record.Heat = Heat.Is == Temperature::Unknown
+                      ? Heat.Chance
+                      : std::optional(Heat.Is == Temperature::Hot ? 1.0 : 0.0);
+  Record.HidesBranches = hidesBranches(Input);
   Record.TakenBefore = Before.Taken;
   Record.TakenAfter = After.Taken;
   Record.TakenFloor = takenFloor(P.Graph);
@@ -110,6 +149,10 @@ void hotlane::remarkOnPlan(MachineOptimizationRemarkEmitter &Remarks,
          << ore::NV("Copies", P.Graph.size() - Input.Graph.size())
          << " copied, " << ore::NV("Aligned", P.Paddings.size())
          << " aligned, about " << ore::NV("Bytes", After.Bytes) << " bytes";
+  if (size_t Moved = count_if(P.Order, [&](BlockId Id) {
+        return P.Graph[Id].Belongs != Part::Hot;
+      }))
+    Remark << "; " << ore::NV("Split", Moved) << " blocks split off";
   if (P.TooLarge)
     Remark << "; traces alone, as it has more than "
            << ore::NV("Limit", MaxRefinedBlocks) << " blocks";

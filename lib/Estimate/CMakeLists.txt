@@ -8,6 +8,7 @@ hotlane_component(HotlaneEstimate
   Heat.cpp
   ModuleFacts.cpp
   Operands.cpp
+  Rules.cpp
   Terms.cpp
   Trips.cpp
   Twins.cpp

@@ -24,7 +24,6 @@ void BranchDescriber::describeSurroundings(SiteFeatures &Site) const {
   Site.FunctionSize = logScale(Whole.Size);
   Site.FunctionLoops = logScale(Whole.Loops);
   Site.FunctionCallers = logScale(Facts.Module.callee(F).Sites);
-  Site.FunctionWord = Facts.Module.word(F.getName());
   Site.FunctionLoopsAbove = Facts.Module.callee(F).LoopsAbove;
 }
 
@@ -88,7 +87,9 @@ void BranchDescriber::describeSource(const BranchInst &Branch,
   const BranchShape &Was = Shape->Branch;
   SiteFeatures &Site = Out.Site;
   Site.SourceCopies = logScale(Facts.Module.copies(Branch));
-  Site.SourceWord = Facts.Module.word(Shape->Function);
+  // A function's own name must not tell it from others with the same body.
+  if (Shape->Function != Facts.F.getName().split('.').first)
+    Site.SourceWord = Facts.Module.word(Shape->Function);
   Site.SourceSubject = Facts.Module.word(Shape->Subject);
   Site.SourceLeft = Was.Left;
   Site.SourceRight = Was.Right;

@@ -20,8 +20,10 @@ Work &Work::operator+=(const Work &Other) {
 
 FunctionFacts::FunctionFacts(const Function &F, ModuleFacts &Module,
                              const DominatorTree &DT,
-                             const PostDominatorTree &PDT, const LoopInfo &LI)
-    : F(F), Module(Module), DT(DT), PDT(PDT), LI(LI), Blocks(F.size()) {
+                             const PostDominatorTree &PDT, const LoopInfo &LI,
+                             std::function<ScalarEvolution &()> Evolution)
+    : F(F), Module(Module), DT(DT), PDT(PDT), LI(LI),
+      Evolution(std::move(Evolution)), Blocks(F.size()) {
   DT.updateDFSNumbers();
   PDT.updateDFSNumbers();
   Positions.reserve(Blocks.size());

@@ -32,7 +32,6 @@ static void describeCallers(const FunctionFacts &Facts, FunctionFeatures &Out) {
                    : F.hasFnAttribute(Attribute::InlineHint) ? InlineHint
                    : F.isVarArg()                            ? Variadic
                                                              : None;
-  Out.Name = Facts.Module.word(F.getName());
   Out.InnerWord = Own.Inner;
   Out.CallerWord = Own.Outer;
   Out.Callers = logScale(Own.Sites);

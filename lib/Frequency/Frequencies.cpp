@@ -5,10 +5,14 @@
 #include "hotlane/Estimate/Features.h"
 #include "hotlane/Estimate/FunctionFacts.h"
 #include "hotlane/Estimate/Heat.h"
+#include "hotlane/Estimate/Rules.h"
+#include "llvm/Analysis/AssumptionCache.h"
 #include "llvm/Analysis/BlockFrequencyInfo.h"
 #include "llvm/Analysis/BranchProbabilityInfo.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/PostDominators.h"
+#include "llvm/Analysis/ScalarEvolution.h"
+#include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/ProfDataUtils.h"
@@ -57,6 +61,17 @@ static SmallVector<BranchProbability, 2> plainArms(const Instruction &End) {
   return armsOfWeights(Weights);
 }
 
+std::optional<BlockRecord> hotlane::recordByRule(const Instruction &End) {
+  std::optional<Rule> Found =
+      hasValidBranchWeightMD(End) ? std::nullopt : ruleFor(End);
+  if (!Found)
+    return std::nullopt;
+  uint32_t Weights[] = {1, 1};
+  Weights[Found->UsualSuccessor] = Rule::Odds;
+  return BlockRecord{.Reason = "what the test is for",
+                     .Arms = armsOfWeights(Weights)};
+}
+
 /// Fills in the blocks that are not \p Sound, then sums all frequencies anew.
 void FrequencyAnalysis::recompute(Function &F, const TargetLibraryInfo &TLI,
                                   ArrayRef<bool> Sound,
@@ -70,9 +85,17 @@ void FrequencyAnalysis::recompute(Function &F, const TargetLibraryInfo &TLI,
   BranchProbabilityInfo BPI;
   if (!Guessing)
     BPI.calculate(F, LI, &TLI, &DT, &PDT);
+  AssumptionCache Assumptions(F);
+  std::optional<ScalarEvolution> Evolution;
+  auto Evolve = [&, Library = TLI]() mutable -> ScalarEvolution & {
+    return Evolution ? *Evolution
+                     : Evolution.emplace(F, Library, Assumptions, DT, LI);
+  };
   std::optional<FunctionFacts> Facts;
   auto Known = [&]() -> const FunctionFacts & {
-    return Facts ? *Facts : Facts.emplace(F, moduleFacts(F), DT, PDT, LI);
+    return Facts ? *Facts
+                 : Facts.emplace(F, moduleFacts(F), DT, PDT, LI,
+                                 std::ref(Evolve));
   };
   Guesses Own;
   Guesses &Shared = Guessing && F.size() > 1 ? ByBody[Hasher.of(F)] : Own;
@@ -85,7 +108,11 @@ void FrequencyAnalysis::recompute(Function &F, const TargetLibraryInfo &TLI,
   for (auto [BB, Keep, Record, Guess] :
        zip_equal(F, Sound, Result.Blocks, Shared.Blocks)) {
     const Instruction &End = *BB.getTerminator();
-    if (!Keep && Options.Estimate && needsEstimate(End)) {
+    bool Open = !Keep && Options.Estimate && needsEstimate(End);
+    if (std::optional<BlockRecord> Ruled =
+            Open ? recordByRule(End) : std::nullopt) {
+      Record = *Ruled;
+    } else if (Open) {
       if (Guess.Successors.size() != End.getNumSuccessors())
         Guess = describeBranch(End, Known())
                     .transform(estimateBranch)

@@ -19,6 +19,8 @@ constexpr uint64_t Version = 1;
 constexpr StringLiteral HeatName = "hotlane.heat";
 constexpr uint32_t HeatVersion = 2, HeatParts = 1000;
 constexpr StringLiteral EstimatedWeights = "hotlane-estimated-weights";
+constexpr StringLiteral MissesName = "hotlane.misses";
+constexpr uint32_t MissesVersion = 1, MissesParts = 1000;
 enum Field { VersionAt, OriginAt, ReasonAt, FiguresAt };
 
 /// FNV-1a over words. Stored bitcode holds the result, so it cannot depend on
@@ -243,6 +245,23 @@ void hotlane::writeHeat(Function &F, std::optional<BranchProbability> Chance) {
                            {numberField(Context, HeatVersion),
                             numberField(Context, Chance->scale(HeatParts))})
              : nullptr);
+}
+
+std::optional<float> hotlane::readMisses(const Instruction &End) {
+  const MDNode *Node = End.getMetadata(MissesName);
+  if (Node && Node->getNumOperands() == 2 && versionIn(*Node) == MissesVersion)
+    if (auto *Parts =
+            mdconst::dyn_extract_or_null<ConstantInt>(Node->getOperand(1)))
+      return 1.0F * Parts->getLimitedValue(MissesParts) / MissesParts;
+  return std::nullopt;
+}
+
+void hotlane::writeMisses(Instruction &End, double Share) {
+  LLVMContext &Context = End.getContext();
+  End.setMetadata(
+      MissesName,
+      MDNode::get(Context, {numberField(Context, MissesVersion),
+                            numberField(Context, Share * MissesParts)}));
 }
 
 Origin hotlane::originOfWeights(const BasicBlock &BB) {

@@ -3,6 +3,7 @@
 #include "hotlane/Frequency/Temperature.h"
 #include "llvm/Analysis/ProfileSummaryInfo.h"
 #include "llvm/IR/Function.h"
+#include <cmath>
 
 using namespace llvm;
 using namespace hotlane;
@@ -44,6 +45,20 @@ Temperature FunctionTemperature::ofBlock(double Frequency,
   if (Is == Cold || (AgainstHint && Frequency < RareInAnyCall))
     return {Cold, Origin::Hint, {}};
   return {};
+}
+
+bool FunctionTemperature::neverRan(double Frequency) const {
+  return Count && PSI && PSI->hasProfileSummary() && !PSI->hasSampleProfile() &&
+         Frequency * *Count < 0.5;
+}
+
+bool FunctionTemperature::isOutsideHotSet(double Frequency) const {
+  // In millionths of all that the program runs.
+  constexpr int HotSet = 999900;
+  constexpr double RareInAnyCall = 0.02;
+  return Count && PSI && Frequency < RareInAnyCall &&
+         PSI->isColdCountNthPercentile(HotSet,
+                                       std::llround(Frequency * *Count));
 }
 
 bool hotlane::goesAgainstHint(Origin From, BranchProbability Arm) {

@@ -7,6 +7,7 @@
 #include "llvm/IR/CFG.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
+#include "llvm/IR/PatternMatch.h"
 #include "llvm/IR/ProfDataUtils.h"
 
 using namespace llvm;
@@ -23,6 +24,7 @@ struct Hint {
 class Spreader {
 public:
   void start(IntrinsicInst &Expect);
+  void start(CallBase &ColdCall);
   bool run();
 
 private:
@@ -65,6 +67,48 @@ void Spreader::start(IntrinsicInst &Expect) {
     Known.Unlikely = Whole + 2 - Known.Likely;
   }
   follow(Known, Expect, dyn_cast<Constant>(Expect.getArgOperand(1)));
+}
+
+/// The variable that \p V is read from, and its value when \p V is \p Truth.
+static std::pair<AllocaInst *, bool> variableBehind(Value *V, bool Truth) {
+  using namespace PatternMatch;
+  for (Value *Inner = nullptr;; V = Inner)
+    if (match(V, m_Not(m_Value(Inner))) ||
+        match(V, m_SpecificICmp(CmpInst::ICMP_EQ, m_Value(Inner), m_Zero())))
+      Truth = !Truth;
+    else if (!match(V, m_Trunc(m_Value(Inner))) &&
+             !match(V, m_ZExt(m_Value(Inner))) &&
+             !match(V,
+                    m_SpecificICmp(CmpInst::ICMP_NE, m_Value(Inner), m_Zero())))
+      return {isa<LoadInst>(V)
+                  ? dyn_cast<AllocaInst>(getLoadStorePointerOperand(V))
+                  : nullptr,
+              Truth};
+}
+
+/// Inlining would leave no trace that the call's arm is cold.
+void Spreader::start(CallBase &ColdCall) {
+  BasicBlock *Arm = ColdCall.getParent(), *Head = Arm->getSinglePredecessor();
+  auto *Branch = Head ? dyn_cast<BranchInst>(Head->getTerminator()) : nullptr;
+  auto *Condition = Branch && Branch->isConditional()
+                        ? dyn_cast<Instruction>(Branch->getCondition())
+                        : nullptr;
+  if (!Condition)
+    return;
+  bool Holds = Branch->getSuccessor(0) != Arm;
+  // The odds that the estimate gives a cold call.
+  Hint Known{Condition, nullptr, 256, 1};
+  follow(Known, *Condition, ConstantInt::getBool(Arm->getContext(), Holds));
+  // A flag that is set once has that value wherever else it is read.
+  auto [Flag, Truth] = variableBehind(Condition, Holds);
+  if (!Flag || count_if(Flag->users(), [](User *U) {
+                 return !isa<LoadInst, LifetimeIntrinsic>(U);
+               }) != 1)
+    return;
+  for (User *U : Flag->users())
+    if (auto *Load = dyn_cast<LoadInst>(U);
+        Load && Load->getType()->isIntegerTy())
+      follow(Known, *Load, ConstantInt::get(Load->getType(), Truth));
 }
 
 void Spreader::follow(const Hint &From, Instruction &Subject,
@@ -201,5 +245,12 @@ bool hotlane::spreadHints(Module &M) {
           break;
         Hints.start(*cast<IntrinsicInst>(U));
       }
+  for (Function &F : M)
+    if (F.hasFnAttribute(Attribute::Cold) && !F.isDeclaration() &&
+        !F.hasFnAttribute(Attribute::NoInline))
+      for (User *U : F.users())
+        if (auto *Call = dyn_cast<CallBase>(U);
+            Call && Call->getCalledFunction() == &F)
+          Hints.start(*Call);
   return Hints.run();
 }

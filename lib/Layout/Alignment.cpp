@@ -151,7 +151,7 @@ std::vector<Padding> hotlane::choosePadding(const FlowGraph &Graph,
     double FallsIn = flowFromAbove(Graph, Order, Top);
     // A side path that rejoins a loop also branches backward.
     if (Style == AlignmentStyle::Preferred || S.BottomFlow < 0 || B.isCold() ||
-        S.Flow < FallsIn || S.Bottom >= InnerTop ||
+        B.Belongs != Part::Hot || S.Flow < FallsIn || S.Bottom >= InnerTop ||
         Graph.Loops[B.Loop].AlignmentIsRequired)
       continue;
     if (auto Pad =

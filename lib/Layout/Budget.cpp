@@ -35,6 +35,10 @@ Budget hotlane::budgetByProfile(const FlowGraph &Graph, uint64_t Entries,
 
   double Share =
       ShareOfMeanCounter / std::max(Program.Counters, FewestCounters);
+  // Hot code of about this many counters fills the first-level cache. Beyond
+  // that, each byte pushes another out.
+  constexpr double CountersInCache = 600;
+  Share *= std::max(1.0, Program.HotCounters / CountersInCache);
   double Price = Share * static_cast<double>(Program.Total) /
                  static_cast<double>(std::max<uint64_t>(Entries, 1));
   Budget Result{.PerByte = std::min(Price, DearestByte), .Copies = {}};

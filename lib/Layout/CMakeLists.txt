@@ -9,5 +9,6 @@ hotlane_component(HotlaneLayout
   Record.cpp
   Refine.cpp
   Shuffle.cpp
+  Splitting.cpp
   Traces.cpp
 )

@@ -142,7 +142,7 @@ std::vector<bool> hotlane::erraticLoops(const FlowGraph &Graph) {
     Sum.Trips = std::max(Sum.Trips, B.Frequency);
     Sum.Branches += B.Frequency * (B.Direct.size() == 2);
 
-    Sum.Doubt += B.Frequency * B.doubt();
+    Sum.Doubt += B.Frequency * B.Misses.value_or(B.doubt());
     Sum.Anchors += B.Frequency * (B.Calls || B.dispatches());
   }
   // Rarer sides per trip, per anchor and per branch at which a SAT solver's

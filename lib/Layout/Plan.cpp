@@ -3,6 +3,7 @@
 #include "hotlane/Layout/Plan.h"
 #include "hotlane/Graph/Edits.h"
 #include "hotlane/Layout/Refine.h"
+#include "hotlane/Layout/Splitting.h"
 
 using namespace llvm;
 using namespace hotlane;
@@ -32,6 +33,7 @@ Plan hotlane::planLayout(FlowGraph Input, const PlanOptions &Options) {
   if (Options.Refine && !Result.TooLarge)
     Result.Order = refine(Graph, Needed, std::move(Result.Order), Options);
   keepPrologueAhead(Graph, Result.Order);
+  splitIntoParts(Graph, Result.Order, Options.Model.Sizes);
   Result.Paddings =
       choosePadding(Graph, Result.Order, Options.Model, Options.Alignment);
   return Result;

@@ -4,11 +4,13 @@
 #include "hotlane/Layout/Record.h"
 #include "llvm/Support/JSON.h"
 #include <charconv>
+#include <cmath>
 
 using namespace llvm;
 using namespace hotlane;
 
-static constexpr int64_t Version = 1;
+static constexpr int64_t Version = 2;
+static constexpr double HeatParts = 1000;
 
 /// By their bit in a block's row.
 static constexpr bool Block::*Flags[] = {&Block::Glued, &Block::Empty,
@@ -39,7 +41,11 @@ static void writeRow(json::OStream &J, std::initializer_list<int64_t> Numbers) {
 }
 
 static void writeSite(json::OStream &J, const Site &S) {
-  J.array([&] { writeRow(J, {S.File, S.Line, S.Column, S.Origin, S.Reason}); });
+  J.array([&] {
+    writeRow(J, {S.File, S.Line, S.Column, S.Origin, S.Reason});
+    if (S.ArmLines[0] || S.ArmLines[1])
+      writeRow(J, {S.ArmLines[0], S.ArmLines[1]});
+  });
 }
 
 static void writeBlock(json::OStream &J, BlockId Id, const Block &B) {
@@ -69,6 +75,10 @@ std::string hotlane::encodeRecord(const LayoutRecord &R) {
   });
   if (R.Calls)
     J.attribute("calls", *R.Calls);
+  if (R.Heat)
+    J.attribute("heat", std::lround(*R.Heat * HeatParts));
+  if (R.HidesBranches)
+    J.attribute("hidesBranches", true);
   J.attributeArray("figures", [&] {
     for (double Figure : {R.TakenBefore, R.TakenAfter, R.TakenFloor, R.Cost})
       writeFigure(J, Figure);
@@ -92,6 +102,11 @@ std::string hotlane::encodeRecord(const LayoutRecord &R) {
   J.attributeArray("paddings", [&] {
     for (const Padding &P : R.Result.Paddings)
       J.array([&] { writeRow(J, {P.Before, P.Alignment, P.MaxBytes}); });
+  });
+  J.attributeArray("parts", [&] {
+    for (BlockId Id : R.Result.Order)
+      if (Part Own = R.Result.Graph[Id].Belongs; Own != Part::Hot)
+        J.array([&] { writeRow(J, {Id, std::to_underlying(Own)}); });
   });
   J.objectEnd();
   return Text;
@@ -152,6 +167,8 @@ static Site readSite(Cursor Row, size_t Strings) {
   S.Column = Row.below();
   S.Origin = Row.below(Strings);
   S.Reason = Row.below(Strings);
+  for (unsigned &Line : S.ArmLines)
+    Line = Row.more() ? Row.below() : 0;
   return S;
 }
 
@@ -195,9 +212,9 @@ Expected<LayoutRecord> hotlane::decodeRecord(StringRef Text) {
       Top ? Top->getInteger("version") : std::nullopt;
   if (!Written)
     return createStringError("is damaged: it has no version");
-  if (*Written != Version)
+  if (*Written < 1 || *Written > Version)
     return createStringError("has format " + Twine(*Written) +
-                             ", and this Hotlane reads format " +
+                             ", and this Hotlane reads formats up to " +
                              Twine(Version));
 
   bool Sound = true;
@@ -208,6 +225,9 @@ Expected<LayoutRecord> hotlane::decodeRecord(StringRef Text) {
     R.Strings.push_back(Each.text().str());
   if (const json::Value *Calls = Top->get("calls"))
     R.Calls = Calls->getAsUINT64();
+  if (std::optional<double> Heat = Top->getNumber("heat"))
+    R.Heat = std::clamp(*Heat / HeatParts, 0.0, 1.0);
+  R.HidesBranches = Top->getBoolean("hidesBranches").value_or(false);
   Cursor Figures = List("figures");
   for (double *Figure : {&R.TakenBefore, &R.TakenAfter, &R.TakenFloor, &R.Cost})
     *Figure = Figures.figure();
@@ -231,6 +251,16 @@ Expected<LayoutRecord> hotlane::decodeRecord(StringRef Text) {
     P.Alignment = Row.below();
     P.MaxBytes = Row.below();
   }
+  // Version 1 split no function.
+  if (*Written > 1)
+    for (Cursor Each = List("parts"); Each.more();) {
+      Cursor Row = Each.row();
+      BlockId Id = Row.below(Graph.size());
+      auto Own =
+          static_cast<Part>(Row.below(std::to_underlying(Part::Unused) + 1));
+      if (Sound)
+        Graph[Id].Belongs = Own;
+    }
   if (!Sound || R.Result.Order.empty() || R.Input.size() != R.Sites.size() ||
       !armsStayInside(R.Input) || !armsStayInside(Graph))
     return createStringError("is damaged: a value is missing or out of range");

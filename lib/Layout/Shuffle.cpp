@@ -3,6 +3,7 @@
 
 #include "hotlane/Graph/Edits.h"
 #include "hotlane/Layout/Plan.h"
+#include "hotlane/Layout/Splitting.h"
 #include <random>
 
 using namespace llvm;
@@ -54,5 +55,8 @@ Plan hotlane::planShuffle(FlowGraph Input, uint64_t Seed) {
       Result.Order.push_back(++Id);
   }
   keepPrologueAhead(Graph, Result.Order);
+  for (Block &B : Graph.Blocks)
+    B.Belongs = std::min(B.Belongs, Part(Dice() % 3));
+  splitIntoParts(Graph, Result.Order, BranchSizes());
   return Result;
 }

@@ -20,16 +20,30 @@ struct PercentParser : cl::parser<unsigned> {
   }
 };
 
-/// Turns a path into the file's text, so that a bad list stops the build early.
-struct ListParser : cl::parser<std::string> {
+/// Turns a path into the file's contents.
+struct FileParser : cl::parser<std::string> {
   using parser::parser;
 
-  bool parse(cl::Option &Option, StringRef, StringRef Path, std::string &Text) {
+  bool parse(cl::Option &Option, StringRef, StringRef Path,
+             std::string &Contents) {
     auto File = MemoryBuffer::getFile(Path);
     if (!File)
       return Option.error("cannot read '" + Path +
                           "': " + File.getError().message());
-    if (Error Failure = readLayoutList((*File)->getBuffer()).moveInto(Text))
+    Contents = (*File)->getBuffer();
+    return false;
+  }
+};
+
+/// Reads the list at once, so that a bad one stops the build early.
+struct ListParser : FileParser {
+  using FileParser::FileParser;
+
+  bool parse(cl::Option &Option, StringRef Name, StringRef Path,
+             std::string &Text) {
+    if (FileParser::parse(Option, Name, Path, Text))
+      return true;
+    if (Error Failure = readLayoutList(Text).moveInto(Text))
       return Option.error(Path + ": " + toString(std::move(Failure)));
     return false;
   }
@@ -52,12 +66,15 @@ cl::opt<std::string, false, UnknownParser> Unknown("hotlane-", cl::AlwaysPrefix,
 cl::opt<std::string> BuildId("hotlane-build-id", cl::ReallyHidden);
 cl::opt<std::string> ProfileId("hotlane-profile-id", cl::ReallyHidden);
 
-// These two come from `hotlane flags` and `hotlane tune`.
+// These come from `hotlane flags` and `hotlane tune`.
 cl::opt<ProbeMode> Probes("hotlane-probes", cl::ReallyHidden,
                           cl::init(ProbeMode::Leave),
                           cl::values(clEnumValN(ProbeMode::Keep, "keep", ""),
                                      clEnumValN(ProbeMode::Drop, "drop", "")));
 cl::opt<std::string> Training("hotlane-training", cl::ReallyHidden);
+cl::opt<std::string> MeasureInto("hotlane-measure", cl::ReallyHidden);
+cl::opt<std::string, false, FileParser> Measured("hotlane-conditions",
+                                                 cl::ReallyHidden);
 
 cl::OptionCategory Category("Hotlane options");
 
@@ -100,6 +117,40 @@ cl::opt<bool> Refine(
     cl::desc("Improve the traces by search, copying and alignment by size "
              "(default on)"));
 
+cl::opt<bool> Split(
+    "hotlane-split", cl::init(true), cl::cat(Category),
+    cl::desc(
+        "With a profile, move rare code out of its function (default on)"));
+
+cl::opt<bool> OrderFunctions(
+    "hotlane-order-functions", cl::init(true), cl::cat(Category),
+    cl::desc("With a profile, let lld order the functions (default on)"));
+
+cl::opt<bool> Inline(
+    "hotlane-inline", cl::init(true), cl::cat(Category),
+    cl::desc("With no profile, inline more where it should pay (default on)"));
+
+cl::opt<bool>
+    RarePaths("hotlane-rare-paths", cl::init(true), cl::cat(Category),
+              cl::desc("Move rare calls out of short functions (default on)"));
+
+cl::opt<bool> ThreadStates(
+    "hotlane-thread-states", cl::init(true), cl::cat(Category),
+    cl::desc("Jump straight to a constant next state (default on)"));
+
+cl::opt<bool>
+    KeepSize("hotlane-keep-size", cl::cat(Category),
+             cl::desc("Turn off -hotlane-inline, -hotlane-rare-paths and "
+                      "-hotlane-thread-states"));
+
+cl::opt<bool> KeepSelects(
+    "hotlane-keep-selects", cl::cat(Category),
+    cl::desc("Make no select into a branch, for constant-time code"));
+
+cl::opt<unsigned> RandomConditions(
+    "hotlane-random-conditions", cl::value_desc("seed"), cl::cat(Category),
+    cl::desc("For testing: give each condition random figures (0 is off)"));
+
 cl::opt<unsigned> ShuffleSeed(
     "hotlane-shuffle", cl::value_desc("seed"), cl::cat(Category),
     cl::desc("For testing: copy and order blocks at random (0 is off)"));
@@ -120,6 +171,15 @@ bool hotlane::anyStepEnabled() {
   return EnableEstimate || EnableLayout || EnableFalseDeps;
 }
 
+SelectOptions hotlane::selectOptions() {
+  return EnableEstimate ? SelectOptions{MeasureInto, Measured, RandomConditions}
+                        : SelectOptions();
+}
+
+bool hotlane::keepsAllSelects() { return KeepSelects; }
+
+bool hotlane::ordersFunctions() { return EnableLayout && OrderFunctions; }
+
 ProbeMode hotlane::probeMode() { return Probes; }
 
 std::string hotlane::trainingFolder() { return Training; }
@@ -138,7 +198,7 @@ FalseDepsOptions hotlane::falseDepsOptions() {
   return {FalseDepsWindow, verifyOptions()};
 }
 
-CarryOptions hotlane::carryOptions() { return {PrintCarried}; }
+CarryOptions hotlane::carryOptions() { return {PrintCarried, EnableEstimate}; }
 
 /// The value of one of LLVM's own unsigned options, if the user set it.
 static std::optional<unsigned> stockOption(StringRef Name) {
@@ -149,11 +209,28 @@ static std::optional<unsigned> stockOption(StringRef Name) {
   return Option->getValue();
 }
 
+static bool isGiven(StringRef Name) {
+  cl::Option *Option = cl::getRegisteredOptions().lookup(Name);
+  return Option && Option->getNumOccurrences();
+}
+
+GrowthOptions hotlane::growthOptions() {
+  if (!EnableEstimate || KeepSize)
+    return {};
+  // Our advisor would take the place of the one that these ask for.
+  static constexpr StringLiteral Own[] = {
+      "inline-threshold", "inlinedefault-threshold", "enable-ml-inliner",
+      "cgscc-inline-replay", "enable-module-inliner"};
+  return {Inline && none_of(Own, isGiven), RarePaths, ThreadStates};
+}
+
 LayoutOptions hotlane::layoutOptions() {
   LayoutOptions Options;
   Options.Enabled = EnableLayout;
   Options.Traces = {RotateLoops, MinDiamondPercent};
   Options.Refine = Refine;
+  // Stock's splitter would start from our sections.
+  Options.Split = Split && !isGiven("enable-split-machine-functions");
   Options.ShuffleSeed = ShuffleSeed;
   Options.Verify = verifyOptions();
   Options.Alignment = {stockOption("align-all-blocks").value_or(0),

@@ -8,6 +8,7 @@
 #include "hotlane/CodeGen/LayoutPass.h"
 #include "hotlane/CodeGen/PreparePass.h"
 #include "hotlane/FalseDeps/FalseDepsPass.h"
+#include "hotlane/Transforms/SelectPass.h"
 #include "hotlane/Verify/Verify.h"
 
 namespace hotlane {
@@ -23,6 +24,15 @@ VerifyOptions verifyOptions();
 LayoutOptions layoutOptions();
 FalseDepsOptions falseDepsOptions();
 
+/// The IR changes that trade size for speed.
+struct GrowthOptions {
+  bool Inline = false, RarePaths = false, ThreadStates = false;
+};
+
+GrowthOptions growthOptions();
+SelectOptions selectOptions();
+bool keepsAllSelects();
+bool ordersFunctions();
 ProbeMode probeMode();
 /// Where a training build leaves its counts, or empty.
 std::string trainingFolder();

@@ -4,6 +4,7 @@
 #include "Options.h"
 #include "Takeover.h"
 #include "hotlane/CodeGen/MergePass.h"
+#include "hotlane/CodeGen/Parts.h"
 #include "llvm/CodeGen/MachineFunctionPass.h"
 
 using namespace llvm;
@@ -29,6 +30,8 @@ void hotlane::registerCodeGenPasses() {
                []() -> Pass * { return createCarryPass(carryOptions()); }),
       Describe("hotlane-merge", "Hotlane Merge Tails", MergeID,
                []() -> Pass * { return createMergePass(layoutOptions()); }),
+      Describe("hotlane-parts", "Hotlane Split Function", SplitID,
+               []() -> Pass * { return createSplitPass(); }),
       Describe("hotlane-layout", "Hotlane Block Layout", LayoutID,
                []() -> Pass * { return createLayoutPass(layoutOptions()); }),
       Describe(

@@ -6,11 +6,16 @@
 #include "Options.h"
 #include "Takeover.h"
 #include "Training.h"
+#include "hotlane/CodeGen/FunctionOrder.h"
 #include "hotlane/CodeGen/LayoutChoice.h"
 #include "hotlane/CodeGen/MergePass.h"
+#include "hotlane/CodeGen/Parts.h"
 #include "hotlane/Frequency/FrequencyPass.h"
 #include "hotlane/Hints/KeepSelects.h"
 #include "hotlane/Hints/SourcePass.h"
+#include "hotlane/Transforms/Inlining.h"
+#include "hotlane/Transforms/RarePaths.h"
+#include "hotlane/Transforms/StateMachines.h"
 #include "llvm/CodeGen/Passes.h"
 #include "llvm/CodeGen/TargetPassConfig.h"
 #include "llvm/IR/LegacyPassManager.h"
@@ -48,6 +53,13 @@ static bool parsePass(StringRef Name, PassManager &PM,
       PM.addPass(SourcePass(/*SpreadHints=*/true));
       return true;
     }
+    if (Name == "hotlane-rare") {
+      PM.addPass(RarePathsPass());
+      return true;
+    }
+  } else if (Name == "hotlane-thread") {
+    PM.addPass(ThreadStatesPass());
+    return true;
   }
   if (Name != PrinterName)
     return false;
@@ -96,12 +108,27 @@ static void manageProbes(PassBuilder &Builder) {
       });
 }
 
-static void addFrequencyPass(ModulePassManager &PM, OptimizationLevel Level) {
-  if (anyStepEnabled() && Level != OptimizationLevel::O0)
-    PM.addPass(FrequencyPass(frequencyOptions()));
+static void addLastPasses(ModulePassManager &PM, OptimizationLevel Level) {
+  if (!anyStepEnabled() || Level == OptimizationLevel::O0)
+    return;
+  if (Level.getSpeedupLevel() > 1) {
+    if (growthOptions().ThreadStates)
+      PM.addPass(createModuleToFunctionPassAdaptor(ThreadStatesPass()));
+    // A probe names the function that it was put in.
+    if (growthOptions().RarePaths && probeMode() != ProbeMode::Keep)
+      PM.addPass(RarePathsPass());
+  }
+  if (selectOptions().any())
+    PM.addPass(SelectPass(selectOptions()));
+  PM.addPass(FrequencyPass(frequencyOptions()));
 }
 
 static void keepSelects(PassBuilder &Builder) {
+  Builder.registerPipelineStartEPCallback(
+      [](ModulePassManager &PM, OptimizationLevel Level) {
+        if (frequencyOptions().Estimate && Level != OptimizationLevel::O0)
+          PM.addPass(ConstantTimePass(keepsAllSelects()));
+      });
   Builder.registerPipelineEarlySimplificationEPCallback(
       [](ModulePassManager &PM, OptimizationLevel, ThinOrFullLTOPhase Phase) {
         if (Phase == ThinOrFullLTOPhase::ThinLTOPostLink)
@@ -144,6 +171,11 @@ void hotlane::extendOptimizer(PassBuilder &Builder) {
           PM.addPass(SourcePass(!runsAny(
               Builder, Level, {"PGOInstrumentation", "SampleProfileLoader"})));
       });
+  Builder.registerAnalysisRegistrationCallback([](ModuleAnalysisManager &AM) {
+    if (growthOptions().Inline)
+      AM.registerPass(
+          [] { return PluginInlineAdvisorAnalysis(createInlineAdvisor); });
+  });
   keepSelects(Builder);
   manageProbes(Builder);
   addWitness(Builder);
@@ -152,7 +184,7 @@ void hotlane::extendOptimizer(PassBuilder &Builder) {
                                              ThinOrFullLTOPhase Phase) {
     // Inlining at link time would outdate the figures.
     if (!isPreLink(Phase))
-      addFrequencyPass(PM, Level);
+      addLastPasses(PM, Level);
     else if (anyStepEnabled())
       PM.addPass(AddGuardPass());
     if (anyStepEnabled() && Phase == ThinOrFullLTOPhase::FullLTOPreLink)
@@ -160,7 +192,7 @@ void hotlane::extendOptimizer(PassBuilder &Builder) {
     if (isPreLink(Phase) && !trainingFolder().empty())
       PM.addPass(DefineBiasPass());
   });
-  Builder.registerFullLinkTimeOptimizationLastEPCallback(addFrequencyPass);
+  Builder.registerFullLinkTimeOptimizationLastEPCallback(addLastPasses);
 }
 
 // Passes are inserted by ID: an instance would leak if its anchor never ran.
@@ -176,6 +208,9 @@ void hotlane::extendCodeGenerator(TargetMachine &TM,
 
   PM.add(createIdentPass());
   PM.add(createPreparePass(prepareOptions()));
+  if (ordersFunctions())
+    PM.add(createFunctionOrderPass(TM));
+  Config->insertPass(&LiveDebugValuesID, &SplitID);
   Config->insertPass(&FinalizeISelID, &CarryID);
   if (verifyOptions().Enabled)
     Config->insertPass(&UnpackMachineBundlesID, &VerifyUnwindID);

@@ -8,8 +8,6 @@
 using namespace llvm;
 using namespace hotlane;
 
-double TUNE(const char *, double);
-
 void FunctionFit::addFork(unsigned From, ArrayRef<TimedArm> Arms) {
   // A profile of another load may have called an arm impossible.
   constexpr double LeastProbability = 1e-4;
@@ -64,14 +62,15 @@ std::vector<double> FunctionFit::priorRuns() {
 /// How unlikely the reading is if \p Due samples were due, as for a negative
 /// binomial, and the slope of that.
 static std::pair<double, double> surprise(const Reading &R, double Due) {
-  static const double Pile = TUNE("PILE", 2);
+  // The surprise beyond which too many samples are put down to a stall.
+  constexpr double Pile = 8;
   double Loss =
       (R.Seen + R.Trust) * std::log((Due + R.Trust) / (R.Seen + R.Trust));
   if (R.Seen > 0)
     Loss -= R.Seen * std::log(Due / R.Seen);
   double Slope = (R.Seen + R.Trust) / (Due + R.Trust) - R.Seen / Due;
   if (Due >= R.Seen)
-    return {Loss * R.Lopsided, Slope * R.Lopsided};
+    return {Loss, Slope};
   // A cache miss can multiply a block's time, so a pile of samples proves less.
   return {Pile * std::log1p(Loss / Pile), Slope / (1 + Loss / Pile)};
 }
@@ -81,7 +80,7 @@ double FunctionFit::misfit(ArrayRef<Reading> Readings, ArrayRef<double> At,
   // Keeps a block that nothing reaches from having an infinite misfit.
   constexpr double LeastDue = 1e-9;
   // The usual error in the logarithm of an arm's odds.
-  static const double Spread = TUNE("SPREAD", 1.2);
+  constexpr double Spread = 2;
   std::vector<double> Shares = probabilities(At), Runs = Solver->solve(Shares);
   double Entries = std::exp(At[0]), Sum = 0;
   std::vector<double> Costs(Runs.size());
@@ -116,7 +115,7 @@ double FunctionFit::misfit(ArrayRef<Reading> Readings, ArrayRef<double> At,
 std::vector<double> FunctionFit::fit(ArrayRef<Reading> Readings) {
   // About a second for the largest function.
   constexpr size_t MostSteps = 100'000'000;
-  static const size_t MostCalls = TUNE("CALLS", 150);
+  constexpr size_t MostCalls = 80;
   if (Point.empty()) {
     std::vector<double> Runs = priorRuns();
     double Seen = 0, Due = 0;

@@ -16,9 +16,6 @@ struct Reading {
   double Seen, Rate;
   /// The samples at which chance matters no more than the error in Rate.
   double Trust;
-  /// How many times as much it counts when the runs are too many as when they
-  /// are too few.
-  double Lopsided = 1;
 };
 
 class FunctionFit {

@@ -9,11 +9,6 @@
 using namespace llvm;
 using namespace hotlane;
 
-double TUNE(const char *N, double D) {
-  const char *V = getenv(N);
-  return V ? atof(V) : D;
-}
-
 namespace {
 
 struct SlotCost {
@@ -32,8 +27,8 @@ private:
     FunctionFit Fit;
     std::vector<Reading> Own;
     double Samples = 0;
-    /// By the direct calls that are known, and the samples behind that figure.
-    double Calls = 0, CallerSamples = 0;
+    /// By the direct calls that are known.
+    double Calls = 0;
   };
 
   double cyclesInVain(unsigned Callee);
@@ -47,12 +42,26 @@ private:
 
 } // namespace
 
+/// Relative to an average instruction on a Zen 5, from samples beside exact
+/// counts. Cache misses make loads the least steady.
 static SlotCost costOf(Slot Kind) {
-  static const SlotCost Costs[] = {
-      {TUNE("C0", 1.0), TUNE("T0", 0.3)}, {TUNE("C1", 0.6), TUNE("T1", 0.3)},
-      {TUNE("C2", 0.3), TUNE("T2", 0.5)}, {TUNE("C3", 0.8), TUNE("T3", 0.5)},
-      {TUNE("C4", 10), TUNE("T4", 0.1)},  {TUNE("C5", 0.2), TUNE("T5", 0.5)}};
-  return Costs[std::to_underlying(Kind)];
+  switch (Kind) {
+  case Slot::Head:
+    return {.Cycles = 0.25, .Trust = 0.2};
+  case Slot::AfterLoad:
+    return {.Cycles = 1.2, .Trust = 0.2};
+  case Slot::AfterStore:
+    return {.Cycles = 0.45, .Trust = 0.6};
+  case Slot::AfterCall:
+    return {.Cycles = 0.6, .Trust = 0.6};
+  case Slot::AfterSlow:
+    return {.Cycles = 8, .Trust = 0.1};
+  case Slot::AfterOther:
+    return {.Cycles = 0.35, .Trust = 0.5};
+  case Slot::AfterHead:
+    return {.Cycles = 0.75, .Trust = 0.6};
+  }
+  std::unreachable();
 }
 
 static double samplesIn(const TimedBlock &B) {
@@ -69,15 +78,14 @@ static double cyclesOf(const TimedBlock &B) {
 /// With few samples, all count alike. With many, the slots that are steadiest
 /// count most.
 static Reading readBlock(unsigned Index, const TimedBlock &B) {
-  static const double MostTrust = TUNE("MOST", 4), Cap = TUNE("CAP", 6);
+  // However long a block is, its instructions stall together.
+  constexpr double MostTrust = 8;
   double Rough = samplesIn(B) / cyclesOf(B), Trust = 0;
   Reading R{Index, 0, 0, 0};
   for (TimedInstruction I : B.Instructions) {
     SlotCost Cost = costOf(I.Kind);
     double Weight = 1 / (1 + Rough * Cost.Cycles / Cost.Trust);
-    double Rest = (samplesIn(B) - I.Samples + 2) /
-                  std::max(cyclesOf(B) - Cost.Cycles, 0.1);
-    R.Seen += Weight * std::min(I.Samples, Cap * Rest * Cost.Cycles + 2);
+    R.Seen += Weight * I.Samples;
     R.Rate += Weight * Cost.Cycles;
     Trust += Cost.Trust;
   }
@@ -86,6 +94,13 @@ static Reading readBlock(unsigned Index, const TimedBlock &B) {
   R.Rate /= Kept;
   R.Trust = 1 / (1 / Trust + 1 / MostTrust);
   return R;
+}
+
+/// Bounds a fit that has not settled, as in a loop that seems never to end.
+static double mostRuns(const TimedBlock &B) {
+  constexpr double Generous = 10, ByChance = 3;
+  return Generous * (samplesIn(B) + ByChance) /
+         std::max(cyclesOf(B), costOf(Slot::Head).Cycles);
 }
 
 ProgramFit::ProgramFit(MutableArrayRef<TimedFunction> Program)
@@ -118,7 +133,7 @@ double ProgramFit::cyclesInVain(unsigned Callee) {
 
 void ProgramFit::countCalls() {
   for (Sampled &State : make_second_range(Fits))
-    State.Calls = State.CallerSamples = 0;
+    State.Calls = 0;
   for (auto &[Index, Caller] : Fits)
     for (const TimedBlock &B : Program[Index].Blocks)
       for (unsigned Callee : B.Callees)
@@ -127,13 +142,17 @@ void ProgramFit::countCalls() {
 }
 
 std::vector<Reading> ProgramFit::readings(unsigned Function) const {
-  static const double Trust = TUNE("LINK", 2), Cycles = TUNE("LINKC", 10),
-                      Weak = TUNE("WEAK", 0.3), Site = TUNE("SITE", 3);
+  // The callers' figure weighs as much as a block of this many cycles.
+  constexpr double CallersCycles = 10, CallersTrust = 4;
+  // For a call that is the callee's only one, and for one among very many.
+  constexpr double SiteTrust = 6, LeastTrust = 0.05;
+  // A function may also be called through pointers, or by code with no sample.
+  constexpr double MostRaise = 3;
   const Sampled &State = Fits.at(Function);
   std::vector<Reading> All = State.Own;
-  // A function may also be called through pointers, or by code with no sample.
   if (State.Calls > 0)
-    All.push_back({0, State.Calls * Cycles, Cycles, Trust, Weak});
+    All.push_back(
+        {0, State.Calls * CallersCycles, CallersCycles, CallersTrust});
   for (auto [At, B] : enumerate(Program[Function].Blocks))
     for (unsigned Callee : B.Callees) {
       auto Found = Fits.find(Callee);
@@ -142,15 +161,15 @@ std::vector<Reading> ProgramFit::readings(unsigned Function) const {
       double Entries = Program[Callee].Blocks[0].Runs;
       double Share = B.Runs / Found->second.Calls;
       double Rate = Found->second.Samples / Entries;
-      static const double Up = TUNE("UP", 3);
-      double Due = std::min(Share * Entries, Up * B.Runs);
-      All.push_back({unsigned(At), Due * Rate, Rate, Site * Share + 0.05});
+      double Due = std::min(Share * Entries, MostRaise * B.Runs);
+      All.push_back(
+          {unsigned(At), Due * Rate, Rate, SiteTrust * Share + LeastTrust});
     }
   return All;
 }
 
 void ProgramFit::run() {
-  static const unsigned Rounds = TUNE("ROUNDS", 3);
+  constexpr unsigned Rounds = 3;
   for (unsigned Round = 0; Round < Rounds; ++Round) {
     countCalls();
     std::map<unsigned, std::vector<double>> Results;
@@ -158,7 +177,7 @@ void ProgramFit::run() {
       Results[Index] = State.Fit.fit(readings(Index));
     for (auto &[Index, Runs] : Results)
       for (auto [B, Each] : zip_equal(Program[Index].Blocks, Runs))
-        B.Runs = Each;
+        B.Runs = std::min(Each, mostRuns(B));
   }
 }
 

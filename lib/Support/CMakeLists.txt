@@ -1,1 +1,1 @@
-hotlane_component(HotlaneSupport Names.cpp Scope.cpp)
+hotlane_component(HotlaneSupport Annotations.cpp Names.cpp Scope.cpp)

@@ -70,7 +70,8 @@ void counted(void) {
 
 // A loop of unknown length runs a few times, not LLVM's 20.
 // PRINT-LABEL: 'walks'
-// PRINT: frequency {{[2-9]\.[0-9]+|1[0-5]\.[0-9]+}}, estimate ({{.+}})
+// PRINT: [[LOOP:%[0-9]+]]: frequency {{.*}}, estimate (the loop)
+// PRINT-NEXT: -> [[LOOP]] {{([5-8][0-9]|9[0-2])\.[0-9]+}}%
 void walks(struct list *l) {
   for (int i = 0; i < l->size; i++)
     use(l->items[i]);

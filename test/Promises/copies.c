@@ -15,7 +15,7 @@ volatile int truth, sink;
 
 __attribute__((noinline)) int find(const int *p, const int *end) {
   int prev = 0;
-  for (; p != end; p++) {
+  for (; __builtin_expect(p != end, 1); p++) {
     int t = *p;
     if (__builtin_expect(t < 0, 0))
       break;

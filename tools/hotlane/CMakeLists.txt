@@ -2,14 +2,17 @@
 add_executable(hotlane
   Main.cpp
   Compare/Compare.cpp
+  Compare/Gate.cpp
   Compare/Results.cpp
   Compare/Timing.cpp
   Flags/Flags.cpp
   Flags/Installation.cpp
   Profile/Counted.cpp
   Profile/Folder.cpp
+  Profile/Measured.cpp
   Profile/Merge.cpp
   Profile/Sampled.cpp
+  Profile/Times.cpp
   Record/Convert.cpp
   Record/Events.cpp
   Record/Finder.cpp
@@ -19,7 +22,9 @@ add_executable(hotlane
   Record/Sampler.cpp
   Report/Drawing.cpp
   Report/Explain.cpp
+  Report/Guesses.cpp
   Report/Json.cpp
+  Report/Measure.cpp
   Report/Read.cpp
   Report/Report.cpp
   Report/Summary.cpp
@@ -41,9 +46,11 @@ target_include_directories(hotlane PRIVATE .)
 target_link_libraries(hotlane PRIVATE HotlaneSettings HotlaneGraph HotlaneLayout HotlaneProfile HotlaneSupport LLVM)
 
 # The report's page is compiled into the tool.
-foreach(part html css js)
-  file(READ Report/page/page.${part} page_${part})
-  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS Report/page/page.${part})
+foreach(part page.html page.css page.js address.js pictures.js findings.js list.js start.js)
+  file(READ Report/page/${part} text)
+  cmake_path(GET part EXTENSION kind)
+  string(APPEND page${kind} "${text}")
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS Report/page/${part})
 endforeach()
 configure_file(Report/page/Page.inc.in Page.inc @ONLY)
 target_include_directories(hotlane PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")

@@ -18,6 +18,21 @@ struct Command : llvm::cl::SubCommand {
   std::vector<std::string> *Trailing;
 };
 
+/// An error that ends the tool with a status other than 1.
+struct StatusError : llvm::ErrorInfo<StatusError> {
+  StatusError(int Status, std::string Message)
+      : Status(Status), Message(std::move(Message)) {}
+
+  void log(llvm::raw_ostream &OS) const override { OS << Message; }
+  std::error_code convertToErrorCode() const override {
+    return llvm::inconvertibleErrorCode();
+  }
+
+  static inline char ID;
+  int Status;
+  std::string Message;
+};
+
 } // namespace hotlane
 
 #endif

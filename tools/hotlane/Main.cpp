@@ -47,12 +47,15 @@ int main(int Argc, char **Argv) {
   for (Command *Chosen : commands()) {
     if (!*Chosen)
       continue;
-    if (Error Failure = Chosen->Run()) {
-      WithColor::error(errs(), "hotlane")
-          << toString(std::move(Failure)) << '\n';
-      return 1;
-    }
-    return 0;
+    int Status = 0;
+    handleAllErrors(Chosen->Run(), [&](const ErrorInfoBase &Failure) {
+      outs().flush();
+      WithColor::error(errs(), "hotlane") << Failure.message() << '\n';
+      Status = Failure.isA<StatusError>()
+                   ? static_cast<const StatusError &>(Failure).Status
+                   : 1;
+    });
+    return Status;
   }
   cl::PrintHelpMessage();
   return 2;

@@ -13,6 +13,7 @@
 #include "llvm/Analysis/BranchProbabilityInfo.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/PostDominators.h"
+#include "llvm/Analysis/ScalarEvolution.h"
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/ProfDataUtils.h"
@@ -115,7 +116,10 @@ Described Extractor::describe(Function &F, ModuleFacts &Module,
                               FunctionAnalysisManager &FAM) const {
   FunctionFacts Facts(F, Module, FAM.getResult<DominatorTreeAnalysis>(F),
                       FAM.getResult<PostDominatorTreeAnalysis>(F),
-                      FAM.getResult<LoopAnalysis>(F));
+                      FAM.getResult<LoopAnalysis>(F),
+                      [&]() -> ScalarEvolution & {
+                        return FAM.getResult<ScalarEvolutionAnalysis>(F);
+                      });
   FunctionFeatures Row = describeFunction(Facts);
   Described Result{
       {0, Module.callee(F).Size, estimateHeat(Row).getNumerator(), Row}, {}};

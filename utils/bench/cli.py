@@ -9,6 +9,7 @@ steps:
   paths     print each program's executables, bitcode and arguments
   compile   measure compile time and peak memory
   cases     count the small layout cases
+  selects   time the loops that need the right form, branch or select
   stalls    time the programs that stall on false dependencies
   sites     count the false dependencies that Hotlane fixes or leaves
   scaling   measure the passes on huge functions
@@ -27,7 +28,7 @@ from pathlib import Path
 from common import cache, debian, llvm
 from common.process import progress
 
-from . import compile_cost, cost_model, layout_cases, scaling, stall_cases
+from . import compile_cost, cost_model, layout_cases, scaling, select_cases, stall_cases
 from .builds import BUILDS, MORE_BUILDS, SLOW_BUILDS, Build, derive
 from .measure import Meter
 from .programs import LARGE_RECIPES, RECIPES, SLOW_RECIPES
@@ -37,9 +38,10 @@ from .thinlto import ThinToolchain
 from .toolchain import Toolchain
 
 TIER_STEPS = "all", "build", "count", "time", "report", "paths"
-STEPS = *TIER_STEPS, "compile", "cases", "stalls", "sites", "scaling", "model"
+STEPS = *TIER_STEPS, "compile", "cases", "selects", "stalls", "sites", "scaling", "model"
 DEFAULT_BUILDS = {"compile": "clang,clang-again,hotlane", "cases": "clang,gcc,hotlane,pgo,pgo-hotlane",
-                  "stalls": "clang,raised,gcc,false-deps,hotlane", "sites": "false-deps"}
+                  "stalls": "clang,raised,gcc,false-deps,hotlane", "sites": "false-deps",
+                  "selects": "by-hand,clang,pgo,tune"}
 
 
 def _positive(text: str) -> int:
@@ -90,7 +92,8 @@ def _choose(text: str, known: Collection[str], what: str) -> list[str]:
 
 def _builds(options: argparse.Namespace) -> list[Build]:
     tier = SLOW_BUILDS if options.slow else BUILDS
-    known = {stall_cases.RAISED.name: stall_cases.RAISED, **({} if options.slow else MORE_BUILDS), **tier}
+    known = {stall_cases.RAISED.name: stall_cases.RAISED, select_cases.BY_HAND.name: select_cases.BY_HAND,
+             **({} if options.slow else MORE_BUILDS), **tier}
     for recipe in options.tries:
         build = derive(recipe, known)
         known[build.name] = build
@@ -137,15 +140,17 @@ def _run_step(options: argparse.Namespace) -> list[Table]:
     group = SLOW_RECIPES if options.slow else LARGE_RECIPES if options.large else RECIPES
     default = known if step == "stalls" else list(group)
     builds, names = _builds(options), _choose(options.programs or ",".join(default), known, "program")
-    if step in ("all", "time", "stalls") and (options.runs < 5 or len(builds) < 2):
+    if step in ("all", "time", "selects", "stalls") and (options.runs < 5 or len(builds) < 2):
         raise ValueError("timing needs at least two builds and five runs")
     debian.install(llvm.CLANG, llvm.tool("lld"), llvm.tool("llvm"), llvm.RUNTIME_PACKAGE, "zlib1g-dev", "valgrind",
                    *([llvm.tool("bolt"), f"libbolt-{llvm.MAJOR}-dev"] if any(build.bolt for build in builds) else []))
     # The slow tier spends its jobs on the files of one build.
-    suite = Suite([], builds, toolchain, Meter(options.tool.resolve()), 1 if options.slow else options.jobs,
-                  options.links)
+    suite = Suite([], builds, toolchain, Meter(options.tool.resolve(), options.large or options.slow),
+                  1 if options.slow else options.jobs, options.links)
     if step == "cases":
         return layout_cases.measure(suite)
+    if step == "selects":
+        return select_cases.measure(suite, options.runs)
     if step == "stalls":
         return stall_cases.measure(suite, names, options.runs)
     progress("fetching and configuring the programs")

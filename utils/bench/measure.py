@@ -36,6 +36,7 @@ def check_output(program: Program, executable: Path, stock: Path, build_name: st
 @dataclasses.dataclass(frozen=True)
 class Meter:
     tool: Path
+    simulate_cache: bool = False
 
     def _compare(self, program: Program, executables: list[Path], *options: str) -> Any:
         if not self.tool.is_file():
@@ -48,10 +49,11 @@ class Meter:
         """The executable's entry in the tool's JSON, with every function that ran."""
         def count(folder: Path) -> None:
             only = [f"--function={program.function}"] if program.function else []
-            found = self._compare(program, [executable], "--counts-only", "--top=1000000", *only)
+            found = self._compare(program, [executable], "--counts-only", "--top=1000000",
+                                  f"--cache={int(self.simulate_cache)}", *only)
             (folder / "counts.json").write_text(json.dumps(found[0]))
 
-        key = [executable, program.measure, program.function]
+        key = [executable, program.measure, program.function, self.simulate_cache]
         if only_if_known and not cache.is_made("bench/counts", key):
             return None
         return json.loads((cache.made("bench/counts", key, count) / "counts.json").read_text())

@@ -50,7 +50,8 @@ class Installation:
                 (folder / part).mkdir()
             shutil.copy(plugin, folder / "lib" / "Hotlane.so")
 
-        tree = cache.made("bench/trees", [plugin, [cache.file_digest(path) for path in sorted(share.glob("*.cfg"))]], fill)
+        configs = [cache.file_digest(path) for path in sorted(share.glob("*.cfg"))]
+        tree = cache.made("bench/trees", [plugin, configs], fill)
         own = tree / "bin" / f"hotlane-{cache.file_digest(tool)}"
         if not own.exists():
             shutil.copy(tool, own)
@@ -66,7 +67,8 @@ class Installation:
 
     def tune(self, program: Program, compiles: Sequence[Words], link: Words, folder: Path) -> None:
         """Leaves the profile in folder/profile. The benchmark does the last build itself, so this one is cut short."""
-        lines = [f"{shlex.join(map(str, command))} $HOTLANE_FLAGS -o {number}.o" for number, command in enumerate(compiles)]
+        lines = [f"{shlex.join(map(str, command))} $HOTLANE_FLAGS -o {number}.o"
+                 for number, command in enumerate(compiles)]
         with tempfile.TemporaryDirectory() as name:
             scratch = Path(name)
             objects = " ".join(f"{number}.o" for number in range(len(compiles)))

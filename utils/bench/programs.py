@@ -81,9 +81,10 @@ def objdump() -> Program:
 
 @_recipe
 def gas() -> Program:
-    train = _prepared('g++ -O1 -g -S "$1/tinyxml2.cpp" -o input.s', debian.source("tinyxml2"))
-    measure = _prepared(f'{ONIGURUMA_CONFIG}; gcc -std=gnu17 -O0 -g -S "$1/src/regparse.c" -I"$1/src" -I. -o input.s',
-                        debian.source("libonig"))
+    # Later compilers write directives that this assembler does not know.
+    train = _prepared('g++-12 -O1 -g -S "$1/tinyxml2.cpp" -o input.s', debian.source("tinyxml2"), "g++-12")
+    measure = _prepared(f'{ONIGURUMA_CONFIG}; gcc-12 -O0 -g -S "$1/src/regparse.c" -I"$1/src" -I. -o input.s',
+                        debian.source("libonig"), "gcc-12")
     return Program("gas", binutils.units("as-new"), (train / "input.s",), (measure / "input.s",), ("-lz",),
                    front_end_bound=True)
 
@@ -174,6 +175,24 @@ def minisat() -> Program:
                    f"-I{tree}", "-std=gnu++98", "-DNDEBUG", "-D__STDC_FORMAT_MACROS", "-D__STDC_LIMIT_MACROS")
     return Program("minisat", units, ("-verb=0", _random_formula(180, 8), "model"),
                    ("-verb=0", _random_formula(200, 7), "model"), ("-lz",), status=10)
+
+
+@_recipe
+def divsufsort() -> Program:
+    tree = debian.source("libdivsufsort")
+    headers = _prepared('cmake -S "$1" -B . -DCMAKE_POLICY_VERSION_MINIMUM=3.5', tree, "make") / "include"
+    units = _units(tree.glob("lib/*.c"), "-DHAVE_CONFIG_H", "-DNDEBUG", f"-I{headers}", f"-I{tree}/include")
+    return Program("divsufsort", (*units, _driver("divsufsort.c", headers)),
+                   (_file("iso-codes", "iso_639-3.json"),), (_file("duktape-dev", "duktape.c"),))
+
+
+@_recipe
+def nauty() -> Program:
+    tree = _prepared('tar -xf "$1"/../*.orig.tar.* --strip-components=1; cp /usr/share/misc/config.* .; '
+                     "touch install-sh; autoconf; ./configure --enable-generic",
+                     debian.source("nauty"), "autoconf", "autotools-dev")
+    sources = (tree / f"{name}.c" for name in "geng gtools nauty nautil naugraph schreier naurng".split())
+    return Program("nauty", _units(sources, "-DMAXN=32", "-DWORDSIZE=32"), ("-q", "9", "10:14"), ("-qc", "9", "16:20"))
 
 
 def _cc1() -> Program:

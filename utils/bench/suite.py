@@ -82,11 +82,13 @@ class Suite:
     def count_tables(self) -> list[Table]:
         tables = [self.ratio_table("Taken branches", "millions", ".2f"),
                   self.ratio_table("Instructions", "millions", ".0f"), self.ratio_table("Text size", "KB", ".0f")]
+        if self.meter.simulate_cache:
+            tables.append(self.ratio_table("Simulated instruction cache misses", "millions", ".2f"))
         for program in self.programs:
             found = [self.meter.counts(program, self.toolchain.executable(program, build), only_if_known=True)
                      for build in self.builds]
             figures = [entry and (entry["counts"]["taken"] / 1e6, entry["counts"]["instructions"] / 1e6,
-                                  entry["text_bytes"] / 1e3) for entry in found]
+                                  entry["text_bytes"] / 1e3, entry.get("cache_misses", 0) / 1e6) for entry in found]
             for i, table in enumerate(tables):
                 table.rows[program.name] = {}
                 for column, own in zip(table.columns, figures):

@@ -86,5 +86,6 @@ class ThinToolchain(Toolchain):
     def _objects(self, program: Program, build: Build) -> list[Path]:
         if self._from_source(build):
             return self._outputs("optimizing and generating code", self._after_link(program, build), "unit.o")
-        return self._outputs("generating code", ((llvm.CLANG, *FLAGS, *NO_OPTIMIZER, path, *self._build_flags(program, build))
+        return self._outputs("generating code", ((llvm.CLANG, *FLAGS, *NO_OPTIMIZER, path,
+                                                  *self._build_flags(program, build))
                                                  for path in self.stock_bitcode(program, build.profile)), "unit.o")

@@ -37,6 +37,10 @@ class Mode:
     compile_only: bool = False
     # The program is also run in a debugger.
     debugged: bool = False
+    # Hotlane leaves every function to stock.
+    stands_aside: bool = False
+    # For Hotlane's side alone.
+    own_options: tuple[str, ...] = ()
 
     @property
     def runs(self) -> bool:
@@ -67,7 +71,7 @@ def _foreign(name: str, flags: str) -> Mode:
 
 
 MODES = {mode.name: mode for mode in (
-    Mode("O0", "-O0"),
+    Mode("O0", "-O0", stands_aside=True),
     Mode("O1", "-O1", 3),
     Mode("O2", "", 10),
     Mode("O3", "-O3", 5),
@@ -101,6 +105,10 @@ MODES = {mode.name: mode for mode in (
     _runtime("split", "-fsplit-machine-functions", Profile.IR, 2),
     _runtime("remarks", "-fsave-optimization-record -fdiagnostics-show-hotness", Profile.IR),
     Mode("sampled", "-gline-tables-only", 2, Profile.SAMPLED),
+    Mode("conditions", "-g", 6, own_options=("-hotlane-random-conditions=1",)),
+    Mode("conditions-O3", "-O3 -march=x86-64-v3", 3, needs_cpu="avx2", own_options=("-hotlane-random-conditions=2",)),
+    Mode("probes", "-gline-tables-only -fpseudo-probe-for-profiling -fbasic-block-address-map", 2,
+         own_options=("-hotlane-probes=keep",)),
     Mode("thin-lto", "-flto=thin -Wl,--thinlto-jobs=4", 2),
     Mode("full-lto", "-flto -Wl,--lto-partitions=3", 2),
     _i386("i386", "-fno-pic -no-pie"),
@@ -117,7 +125,8 @@ MODES = {mode.name: mode for mode in (
     _foreign("msan", "-fsanitize=memory"),
     _foreign("dataflow", "-fsanitize=dataflow"),
     _foreign("windows", "--target=x86_64-pc-windows-msvc"),
-    _foreign("windows-unwind-v2", "--target=x86_64-pc-windows-msvc -fwinx64-eh-unwindv2=best-effort"),
+    Mode("windows-unwind-v2", "-ffreestanding --target=x86_64-pc-windows-msvc -fwinx64-eh-unwindv2=best-effort",
+         compile_only=True, stands_aside=True),
     _foreign("windows-x86", "--target=i686-pc-windows-msvc"),
     _foreign("windows-x86-debug", "--target=i686-pc-windows-msvc -g"),
     _foreign("mingw-x86", "--target=i686-w64-windows-gnu"),

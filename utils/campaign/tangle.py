@@ -1,6 +1,7 @@
 """Writes random programs of the kinds that Csmith does not, with no undefined behaviour.
 
 For layout: jumps into loops, dispatch loops, computed and asm gotos, hints, early returns, exceptions and cleanups.
+For the IR changes: state machines, and short functions with rare calls.
 For false dependencies: byte and word arithmetic, compares as values, bit counts, conversions and vector inserts.
 """
 from __future__ import annotations
@@ -36,11 +37,12 @@ TABLES = {
         "v += __builtin_convertvector((i16x4)__builtin_shufflevector(w, w, 0, 1, 2, 3), u32x4);",
         "z += __builtin_convertvector(v >> 8, floatx4);", "w ^= (u16x8)(v * (u32)$int);",
         "d += __atomic_fetch_xor(&shared, (u32)$int, __ATOMIC_RELAXED);", "$call", "$call",
-        "if ($condition) return $int;", "if (fuel > 1000) abort();"],
+        "if ($condition) return $int;", "if (fuel > 1000) abort();",
+        "$integer_name += short_one($int, $int, $real);"],
     "nested": [
         *["if ($condition) {$block}", "if ($condition) {$block} else {$block}", "$loop"] * 2,
         "while (($condition) && --fuel > 0) {$block}", "do {$block} while (($condition) && --fuel > 0);",
-        "if (($condition) && --fuel > 0) goto $label;", "$switch", "$dispatch"],
+        "if (($condition) && --fuel > 0) goto $label;", "$switch", "$dispatch", "$machine"],
     # These may not leave a scope that has a destructor.
     "indirect": [
         "if (--fuel > 0) { static void *const to[] = {&&$label, &&$label}; goto *to[$int & 1]; }",
@@ -133,6 +135,29 @@ class _Function:
         return self.expand(f"for ({n} = $int;;) {{ static const volatile u8 code[] = {{{code}}};\n"
                            f"switch (code[{n}++ & 15]) {{{cases} }} break; }}")
 
+    def _machine(self) -> str:
+        n, states = self._counter(), self.draw.randint(3, 6)
+
+        def state() -> str:
+            choice = self.draw.choice(("{}", "{}", "($test ? {} : {})", "($test ? {} : $test ? {} : {})", "$int % 7"))
+            return choice.format(*(self.draw.randint(0, states) for _ in range(3)))
+
+        cases = "".join(f"\ncase {value}: $simple {n} = {state()}; continue;" for value in range(states))
+        return self.expand(f"for ({n} = $int % {states}; --fuel > 0;) {{ switch ({n}) {{{cases} }} break; }}")
+
+    def write_short(self) -> str:
+        self.integers, self.reals = ["a", "q"], ["x"]
+        rare = ["mix($int);", "mix($int); a += sum;", "mix_real($real); q ^= sum;", "mix(a); return $int;",
+                "{ volatile u32 slot[2] = {a, 3}; mix(slot[q & 1]); }", "if (fuel > 1000) abort();",
+                "for (u32 n = a & 3; n; --n) mix(n + q);", *["throw a;", "Guard guard = {a}; mix(q);"] * self.cxx]
+        tests = ["__builtin_expect(!!$test, 0)", "__builtin_expect(!!$test, 0)", "(u8)$int == $number"]
+        steps = "".join(f"\nif ({self.draw.choice(tests)}) {{ {self.draw.choice(rare)} }} $integer_name += $int;"
+                        for _ in range(self.draw.randint(1, 3)))
+        linkage = self.draw.choice(("NOINLINE", "static", "static NOINLINE", *["inline NOINLINE"] * self.cxx))
+        return self.expand(f"{linkage} u32 short_one(u32 a, u64 q, double x) {{\nconst u32 d = 5; "
+                           f"const u32x4 v = {{1}}; const u16x8 w = {{2}}; const floatx4 z = {{3}};"
+                           f"{steps}\nreturn $int;\n}}\n\n")
+
     def _scope(self) -> str:
         self.scope_depth += 1
         text = self._block()
@@ -175,6 +200,7 @@ def program(seed: str, cxx: bool) -> str:
     calls = "".join(f"mix(f{index}(sum, round, reals[round]));" for index in reversed(range(count)))
     if cxx:
         calls = f"try {{ {calls} }} catch (u32 thrown) {{ mix(thrown); }}"
-    return ('#include "tangle.h"\n\n' + "".join(_Function(draw, index, cxx).write() for index in range(count))
+    return ('#include "tangle.h"\n\n' + _Function(draw, 0, cxx).write_short()
+            + "".join(_Function(draw, index, cxx).write() for index in range(count))
             + f"int main(void) {{\nfor (u32 round = 0; round < 64; ++round) {{ fill(sum); {calls} }}\n"
             'printf("%llx\\n", sum);\nreturn 0;\n}\n')

@@ -268,7 +268,7 @@ def judge(trial: Trial, plugin: Path) -> Passed:
     shuffled = any(option.startswith("-hotlane-shuffle") for option in trial.options)
 
     def flags(*more: str) -> list[str]:
-        options = "-hotlane-verify", "-hotlane-print-verified", *more, *trial.options
+        options = "-hotlane-verify", "-hotlane-print-verified", *more, *trial.mode.own_options, *trial.options
         return profile + plugin_flags(plugin, options, "-flto" in asked)
 
     with tempfile.TemporaryDirectory() as name:
@@ -279,7 +279,7 @@ def judge(trial: Trial, plugin: Path) -> Passed:
             if failure.kind != "Bad machine code" or _stock_verifies(trial, work, profile):
                 raise
             said = _build(trial, work, flags())
-        if "hotlane-verify: " not in said and "-O0" not in asked:
+        if "hotlane-verify: " not in said and not trial.mode.stands_aside:
             raise Failure("the checker did not run")
         # The checker's own warnings are about faults of LLVM's.
         ours = [line for line in promises.diagnostics(said) if "hotlane-verify" not in line]

@@ -15,6 +15,15 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 
+# A new compiler's headers call functions that the distribution's libstdc++, the
+# oldest one here, lacks. Those alone are linked in; the rest is shared with LLVM.
+find_library(HOTLANE_LIBSTDCXX libstdc++.so.6 REQUIRED)
+file(GLOB runtimes "${HOTLANE_LIBSTDCXX}.*")
+list(SORT runtimes COMPARE NATURAL)
+list(GET runtimes 0 oldest)
+string(APPEND CMAKE_CXX_STANDARD_LIBRARIES
+  " \"${oldest}\" -static-libstdc++ -Wl,--exclude-libs,libstdc++.a")
+
 separate_arguments(llvm_definitions NATIVE_COMMAND "${LLVM_DEFINITIONS}")
 add_library(HotlaneSettings INTERFACE)
 target_include_directories(HotlaneSettings INTERFACE "${PROJECT_SOURCE_DIR}/include")

@@ -25,7 +25,7 @@ configure_file("${templates}/hotlane.1.in" "${tree}/share/man/man1/hotlane.1" @O
 configure_file("${templates}/hotlane.pc.in" "${tree}/lib/pkgconfig/hotlane.pc" @ONLY)
 configure_file("${templates}/HotlaneConfig.cmake.in" "${tree}/lib/cmake/Hotlane/HotlaneConfig.cmake" @ONLY)
 write_basic_package_version_file("${tree}/lib/cmake/Hotlane/HotlaneConfigVersion.cmake"
-  COMPATIBILITY SameMinorVersion ARCH_INDEPENDENT)
+  COMPATIBILITY SameMajorVersion ARCH_INDEPENDENT)
 
 if(NOT PROJECT_IS_TOP_LEVEL)
   include("${tree}/lib/cmake/Hotlane/HotlaneConfig.cmake")

@@ -99,7 +99,7 @@ def collect(program: Program, plugin: Path) -> None:
 
 
 def collect_all(programs: list[Program], plugin: Path) -> None:
-    debian.install("autoconf", "automake", "autopoint", "bison", "flex", llvm.RUNTIME_PACKAGE,
+    debian.install("autoconf", "automake", "autopoint", "bison", "flex", "gcc-12", llvm.RUNTIME_PACKAGE,
                    "libncurses-dev", "libtool", "libwhereami-dev", "libx11-dev", "libxt-dev", "make",
                    "zlib1g-dev")
     failed = []
@@ -138,7 +138,8 @@ def _environment(plugin: Path) -> dict[str, str]:
     return dict(
         os.environ, CC=str(HERE / "compilers/cc"), CXX=str(HERE / "compilers/c++"),
         RUSTC=str(HERE / "compilers/rustc"), HOTLANE_COLLECT=str(plugin), LLVM_PROFILE_FILE=os.devnull,
-        LC_ALL="C", OWN=str(HERE / "workloads"),
+        CMAKE_POLICY_VERSION_MINIMUM="3.5", LC_ALL="C",
+        OWN=str(HERE / "workloads"),
         WORDS=file("wamerican", "dict/american-english"), JSON=file("iso-codes", "iso-codes/json/iso_3166-2.json"),
         XML=file("shared-mime-info", "mime/packages/freedesktop.org.xml"),
         FONT=file("fonts-dejavu-core", "fonts/truetype/dejavu/DejaVuSerif.ttf"),

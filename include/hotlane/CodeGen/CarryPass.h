@@ -12,6 +12,7 @@ namespace hotlane {
 struct CarryOptions {
   /// Print each machine block's frequency and origin to standard error.
   bool Print = false;
+  bool Estimate = true;
 };
 
 extern char CarryID;

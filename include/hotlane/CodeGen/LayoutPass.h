@@ -18,6 +18,7 @@ struct LayoutOptions {
   bool Enabled = true;
   TraceOptions Traces;
   bool Refine = true;
+  bool Split = true;
   /// Unless 0, the seed of a random plan that replaces the real one.
   unsigned ShuffleSeed = 0;
   AlignmentFlags Alignment;

@@ -5,11 +5,13 @@
 #define HOTLANE_ESTIMATE_FUNCTIONFACTS_H
 
 #include "hotlane/Estimate/ModuleFacts.h"
+#include <functional>
 #include <vector>
 
 namespace llvm {
 class CallBase;
 class DominatorTree;
+class ScalarEvolution;
 class Loop;
 class LoopInfo;
 class PHINode;
@@ -75,7 +77,8 @@ class FunctionFacts {
 public:
   FunctionFacts(const llvm::Function &F, ModuleFacts &Module,
                 const llvm::DominatorTree &DT,
-                const llvm::PostDominatorTree &PDT, const llvm::LoopInfo &LI);
+                const llvm::PostDominatorTree &PDT, const llvm::LoopInfo &LI,
+                std::function<llvm::ScalarEvolution &()> Evolution);
 
   const BlockFacts &block(const llvm::BasicBlock *BB) const {
     return Blocks[Positions.lookup(BB)];
@@ -88,6 +91,8 @@ public:
                             const llvm::BasicBlock *To) const {
     return Passed.lookup({From, To});
   }
+
+  llvm::ScalarEvolution &evolution() const { return Evolution(); }
 
   /// The first few stores to the place that \p Load reads, which may be null.
   llvm::ArrayRef<const llvm::StoreInst *>
@@ -110,6 +115,7 @@ private:
   void lookAhead(const llvm::BasicBlock &BB);
   void sumOutlook(const llvm::BasicBlock &BB);
 
+  std::function<llvm::ScalarEvolution &()> Evolution;
   llvm::DenseMap<const llvm::BasicBlock *, unsigned> Positions;
   std::vector<BlockFacts> Blocks;
   llvm::DenseMap<const llvm::Loop *, LoopFacts> Loops;

@@ -69,6 +69,9 @@ private:
   std::unordered_map<llvm::stable_hash, Guesses> ByBody;
 };
 
+/// For a branch with no weights, such as one that code generation has added.
+std::optional<BlockRecord> recordByRule(const llvm::Instruction &End);
+
 /// One for each block of \p F, in its order. \p PSI may be null.
 std::vector<Temperature> blockTemperatures(const llvm::Function &F,
                                            const FunctionFrequencies &Known,

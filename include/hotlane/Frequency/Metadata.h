@@ -83,6 +83,10 @@ std::optional<llvm::BranchProbability> readHeat(const llvm::Function &F);
 void writeHeat(llvm::Function &F,
                std::optional<llvm::BranchProbability> Chance);
 
+/// The `hotlane.misses` of a branch: how often a predictor got it wrong.
+std::optional<float> readMisses(const llvm::Instruction &End);
+void writeMisses(llvm::Instruction &End, double Share);
+
 /// Records that some of the branch weights in \p F are estimates. From then on,
 /// weights that have lost their record are trusted no further than that.
 void noteEstimatedWeights(llvm::Function &F);

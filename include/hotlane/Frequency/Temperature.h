@@ -36,6 +36,12 @@ public:
   Temperature ofBlock(double Frequency, std::optional<uint64_t> Runs,
                       bool AgainstHint) const;
 
+  /// Of a block that runs \p Frequency times a call. Only exact counts can tell
+  /// that it never ran.
+  bool neverRan(double Frequency) const;
+  /// Whether it is rare both in the program and beside the function's entry.
+  bool isOutsideHotSet(double Frequency) const;
+
   /// The estimate's chance that the function is hot.
   std::optional<double> Chance;
 

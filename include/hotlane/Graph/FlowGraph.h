@@ -8,6 +8,7 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallVector.h"
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 namespace hotlane {
@@ -25,6 +26,9 @@ struct Arm {
   /// Returns to the header of a loop that holds its source.
   bool Back = false;
 };
+
+/// The sections that a function can be split into, in their order.
+enum class Part : uint8_t { Hot, Lukewarm, Unused };
 
 struct Block {
   /// Runs per entry to the function.
@@ -61,6 +65,12 @@ struct Block {
   /// Sets up the frame, on a target whose unwind tables need that to come
   /// before all the code that it leads to.
   bool Prologue = false;
+
+  bool LandingPad = false;
+  /// Its part, by its own count and by what the target can move.
+  Part Belongs = Part::Hot;
+  /// How often its branch is mispredicted, if that was measured.
+  std::optional<float> Misses;
 
   auto arms() { return llvm::concat<Arm>(Direct, Fixed); }
   auto arms() const { return llvm::concat<const Arm>(Direct, Fixed); }

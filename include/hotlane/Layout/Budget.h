@@ -16,6 +16,8 @@ struct Budget {
 /// What a profile says of the whole program.
 struct ProgramCounts {
   uint64_t Counters = 0, Total = 0;
+  /// The counters that make up nearly all of Total.
+  uint64_t HotCounters = 0;
 };
 
 Budget budgetForSize(bool Smallest);

@@ -22,6 +22,8 @@ struct Site {
   unsigned Line = 0, Column = 0;
   /// Where its probabilities came from, and the estimate's strongest evidence.
   unsigned Origin = 0, Reason = 0;
+  /// The first line that each Direct arm leads to, in the same file, or 0.
+  std::array<unsigned, 2> ArmLines = {};
 };
 
 struct LayoutRecord {
@@ -31,6 +33,10 @@ struct LayoutRecord {
   Site Start;
   /// Entries to the function in a profile's training run.
   std::optional<uint64_t> Calls;
+  /// Without a profile, the chance that it is hot.
+  std::optional<double> Heat;
+  /// Its code may have conditional branches that no block shows.
+  bool HidesBranches = false;
 
   /// Per call. The cost leaves out the price of bytes, which is no run time.
   double TakenBefore = 0, TakenAfter = 0, TakenFloor = 0, Cost = 0;

@@ -22,14 +22,16 @@ namespace hotlane {
 /// What a sample's address says. A timer stops the CPU after the instruction
 /// that it was waiting for.
 enum class Slot {
-  /// A block's first instruction, which also pays for a misprediction.
+  /// A block's first instruction, which follows a branch.
   Head,
   AfterLoad,
   AfterStore,
   AfterCall,
   /// A division, a locked or repeated operation, or a system call.
   AfterSlow,
-  AfterOther
+  AfterOther,
+  /// After a first instruction that is quick, but may have been mispredicted.
+  AfterHead
 };
 
 struct TimedInstruction {

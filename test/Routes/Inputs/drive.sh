@@ -1,4 +1,4 @@
-# drive.sh PAGE STEPS: runs the script STEPS in the page. Prints what it logs, and then "passed" or why it failed.
+# drive.sh PAGE STEPS [WIDTH]: runs the script STEPS in the page. Prints what it logs, and then "passed" or why it failed.
 set -euo pipefail
 {
   cat "$1" - <<'END'
@@ -27,4 +27,4 @@ document.documentElement.textContent = `\n${said.join("\n")}\n`;
 </script>
 END
 } > driven.html
-timeout 120 "$(dirname "$0")/../../../utils/headless-chromium" --window-size=1400,900 --dump-dom "file://$PWD/driven.html"
+timeout 120 "$(dirname "$0")/../../../utils/headless-chromium" --window-size="${3:-1400},900" --dump-dom "file://$PWD/driven.html"

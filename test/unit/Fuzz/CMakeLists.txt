@@ -6,7 +6,7 @@ if(NOT HOTLANE_HAS_LIBFUZZER)
 endif()
 
 get_property(components DIRECTORY "${PROJECT_SOURCE_DIR}" PROPERTY HOTLANE_COMPONENTS)
-set(tool "$<FILTER:$<TARGET_OBJECTS:hotlane>,EXCLUDE,/(Main|Callgrind|Compare|Flags|Report)[.]cpp>")
+set(tool "$<FILTER:$<TARGET_OBJECTS:hotlane>,EXCLUDE,/(Main|Callgrind|Compare|Flags|Match|Merge|Report|Tune)[.]cpp|/Record/Record[.]cpp>")
 
 foreach(name Callgrind LayoutList Metadata Report)
   add_library(${name}Fuzzer OBJECT EXCLUDE_FROM_ALL ${name}.cpp)
@@ -15,7 +15,7 @@ foreach(name Callgrind LayoutList Metadata Report)
   add_dependencies(hotlane-unit-tests ${name}Fuzzer)
 
   add_executable(fuzz-${name} EXCLUDE_FROM_ALL)
-  target_link_libraries(fuzz-${name} PRIVATE ${name}Fuzzer ${components} LLVM)
+  target_link_libraries(fuzz-${name} PRIVATE ${name}Fuzzer ${components} HotlaneProfile LLVM)
   target_link_options(fuzz-${name} PRIVATE -fsanitize=fuzzer)
 endforeach()
 target_sources(fuzz-Report PRIVATE "${tool}")

@@ -2,7 +2,7 @@
 // counts and times them.
 
 #include "Command.h"
-#include "Compare/Results.h"
+#include "Compare/Gate.h"
 #include "Run/Files.h"
 #include "Run/Progress.h"
 #include "llvm/ADT/ScopeExit.h"
@@ -10,8 +10,6 @@
 #include "llvm/Support/Program.h"
 #include "llvm/Support/StringSaver.h"
 #include "llvm/Support/WithColor.h"
-#include <poll.h>
-#include <unistd.h>
 
 using namespace llvm;
 using namespace hotlane;
@@ -33,7 +31,7 @@ static cl::opt<bool> TimeOnly("time-only", cl::sub(Compare),
                               cl::desc("Do not count; needs no valgrind"));
 static cl::opt<std::string>
     Driver("driver", cl::sub(Compare), cl::value_desc("command"),
-           cl::desc("Time COMMAND PROGRAM ARGS instead; implies --time-only"));
+           cl::desc("Time COMMAND PROGRAM ARGS instead"));
 static cl::opt<unsigned>
     Runs("runs", cl::sub(Compare),
          cl::desc("Timed runs of each program (default: 10 seconds' worth)"));
@@ -59,14 +57,53 @@ static cl::list<std::string>
               cl::desc("Also count in system libraries whose file name starts "
                        "with NAME"));
 
-static bool counting() { return !TimeOnly && Driver.empty(); }
+static cl::opt<bool> Count(
+    "count", cl::sub(Compare),
+    cl::desc("With --driver: also count the program, but not the driver"));
+static cl::opt<bool>
+    Cache("cache", cl::sub(Compare), cl::init(true),
+          cl::desc("Simulate a 32 KB instruction cache (default on)"));
+static cl::opt<double>
+    Threshold("threshold", cl::sub(Compare), cl::value_desc("percent"),
+              cl::desc("Exit with 3 if a program is this far above the first"));
+static cl::opt<Measure>
+    Gate("gate", cl::sub(Compare),
+         cl::desc("What --threshold applies to (default: time, or taken with "
+                  "--counts-only)"),
+         cl::values(clEnumValN(Measure::Time, "time", "run time"),
+                    clEnumValN(Measure::Taken, "taken", "taken branches"),
+                    clEnumValN(Measure::Instructions, "instructions",
+                               "instructions"),
+                    clEnumValN(Measure::CacheMisses, "misses",
+                               "instruction cache misses"),
+                    clEnumValN(Measure::Text, "text", "text size")));
+
+static bool counting() { return !TimeOnly && (Driver.empty() || Count); }
+
+static Measure gate() {
+  return Gate.getNumOccurrences() ? Gate
+         : CountsOnly             ? Measure::Taken
+                                  : Measure::Time;
+}
 
 static Error checkOptions() {
   if (!counting() &&
-      (CountsOnly || Top || !Function.empty() || !Libraries.empty()))
-    return createStringError("--time-only and --driver count nothing, so they "
-                             "do not go with --counts-only, --function, --top "
-                             "or --library");
+      (Count || CountsOnly || Top || !Function.empty() || !Libraries.empty()))
+    return createStringError(
+        "--time-only and --driver count nothing, so they do not go with "
+        "--counts-only, --function, --top or --library. Add --count to count "
+        "under a driver");
+  if (Gate.getNumOccurrences() && !Threshold.getNumOccurrences())
+    return createStringError("--gate needs a --threshold");
+  if (Threshold.getNumOccurrences() && (!(Threshold >= 0) || Paths.size() < 2))
+    return createStringError(
+        "--threshold needs a percentage of 0 or more, and two programs");
+  if (Threshold.getNumOccurrences() &&
+      (gate() == Measure::Time
+           ? CountsOnly
+           : !counting() || (gate() == Measure::CacheMisses && !Cache)))
+    return createStringError(
+        "--gate names a figure that the other options leave out");
   if (Paths.size() < 2 && !CountsOnly)
     return createStringError("give two programs to compare, or --counts-only");
   if (Runs.getNumOccurrences() && Runs < MinRounds)
@@ -79,8 +116,8 @@ static Error checkOptions() {
 static Expected<Words> findPrograms() {
   Words Programs;
   for (const std::string &Name : Paths) {
-    if (Error Failure =
-            findProgram(Name, Driver.empty()).moveInto(Programs.emplace_back()))
+    if (Error Failure = findProgram(Name, Driver.empty() || Count)
+                            .moveInto(Programs.emplace_back()))
       return Failure;
     if (!counting())
       continue;
@@ -90,26 +127,6 @@ static Expected<Words> findPrograms() {
                                ". Give the executable itself, or --time-only");
   }
   return Programs;
-}
-
-/// Every run reads its input from the start, so it has to be in a file.
-static Error saveInput(Runner &Run) {
-  std::string Source = Input;
-  if (Source.empty()) {
-    if (isatty(STDIN_FILENO))
-      return Error::success();
-    Source = "-";
-    pollfd Stdin = {STDIN_FILENO, POLLIN, 0};
-    if (poll(&Stdin, 1, /*timeout=*/2000) == 0)
-      WithColor::note(errs(), "hotlane")
-          << "waiting for standard input; if there is none, give --input "
-             "/dev/null\n";
-  }
-  Expected<std::string> Contents = readFile(Source);
-  if (!Contents)
-    return Contents.takeError();
-  Run.InputFile = Run.Folder + "/stdin";
-  return writeFile(Run.InputFile, *Contents);
 }
 
 static Error setDriver(Runner &Run) {
@@ -201,13 +218,10 @@ static Expected<FirstRound> runOnce(const Runner &Run, const Words &Programs) {
 }
 
 static Expected<Counts> count(const Runner &Run, const std::string &Program) {
-  Expected<Trace> Traced = traceProgram(Run, Program, Libraries);
+  Expected<Trace> Traced = traceProgram(Run, Program, {Libraries, Cache});
   if (!Traced)
     return Traced.takeError();
   clearProgress();
-  if (Traced->HadChildren)
-    WithColor::warning(errs(), "hotlane")
-        << Program << " starts other processes, which are not counted\n";
   for (const TracedFile &File : Traced->Files)
     if (File.Contents->isStripped())
       WithColor::warning(errs(), "hotlane")
@@ -250,6 +264,7 @@ static Error compare() {
     return Failure;
   ComparisonResults Results;
   Results.ListedFunctions = Top;
+  Results.SimulatedCache = Cache;
   if (Error Failure = findPrograms().moveInto(Results.Programs))
     return Failure;
 
@@ -263,7 +278,7 @@ static Error compare() {
   Run.ExpectedStatus = Status;
   if (Error Failure = setDriver(Run))
     return Failure;
-  if (Error Failure = saveInput(Run))
+  if (Error Failure = Run.saveInput(Input))
     return Failure;
   if (Error Failure = measure(Run, Results))
     return Failure;
@@ -273,5 +288,6 @@ static Error compare() {
     Results.printJson(outs());
   else
     Results.printTable(outs());
-  return Error::success();
+  return Threshold.getNumOccurrences() ? checkGate(Results, gate(), Threshold)
+                                       : Error::success();
 }

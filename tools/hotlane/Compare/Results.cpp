@@ -1,6 +1,7 @@
 #include "Compare/Results.h"
 #include "hotlane/Support/Names.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/JSON.h"
 #include <cmath>
@@ -60,6 +61,9 @@ static void addCountRows(const ComparisonResults &Results,
   Add("  direct jumps", [](auto &C) { return C.Total.Jumps; });
   Add("  indirect jumps", [](auto &C) { return C.Total.Indirect; });
   Add("Instructions", [](auto &C) { return C.Total.Instructions; });
+  if (Results.SimulatedCache)
+    Add("Instruction cache misses",
+        [](auto &C) { return C.Total.CacheMisses; });
   Add("Text, bytes", [](auto &C) { return C.TextBytes; });
 }
 
@@ -102,12 +106,18 @@ static void printColumns(raw_ostream &OS, const std::vector<Words> &Rows) {
   }
 }
 
-static std::string verdict(const Timing &Time) {
-  double Change = std::abs(Time.Ratio - 1);
-  if (Change <= Time.RatioNoise)
-    return "the same time, within the noise, as";
-  return formatv("{0:P1} {1} time than", Change,
-                 Time.Ratio < 1 ? "less" : "more");
+static std::string verdict(const Timing &Time, StringRef Own,
+                           StringRef Baseline) {
+  if (Time.Is == Verdict::CannotTell)
+    return formatv("Cannot tell {0} from {1} in this much noise: give more "
+                   "--runs, or use a quieter machine.",
+                   Own, Baseline);
+  if (Time.Is == Verdict::Same)
+    return formatv("{0} takes the same time as {1}, to within {2:P0}.", Own,
+                   Baseline, SameWithin);
+  return formatv("{0} takes {1:P1} {2} time than {3}.", Own,
+                 std::abs(Time.Ratio - 1),
+                 Time.Is == Verdict::Faster ? "less" : "more", Baseline);
 }
 
 void ComparisonResults::printTable(raw_ostream &OS) const {
@@ -126,6 +136,8 @@ void ComparisonResults::printTable(raw_ostream &OS) const {
   printColumns(OS, Rows);
 
   OS << '\n';
+  for (auto [Program, Sum] : zip(Programs, Counted))
+    OS << "Counted for " << Program << ": " << join(Sum.Files, ", ") << ".\n";
   if (Programs.size() > 1)
     OS << (OutputChecked ? "The programs print the same.\n"
                          : "The output was not compared.\n");
@@ -136,8 +148,7 @@ void ComparisonResults::printTable(raw_ostream &OS) const {
                 TimePercentile, Timed.front().Samples.size(),
                 Pinned ? " on one CPU" : "");
   for (size_t I = 1; I < Programs.size(); ++I)
-    OS << Programs[I] << " takes " << verdict(Timed[I]) << ' '
-       << Programs.front() << ".\n";
+    OS << verdict(Timed[I], Programs[I], Programs.front()) << '\n';
 }
 
 static json::Object toJson(const Tally &Sum) {
@@ -148,7 +159,10 @@ static json::Object toJson(const Tally &Sum) {
 }
 
 static json::Object toJson(const Timing &Time) {
-  return json::Object{{"seconds", Time.Seconds},
+  static constexpr StringLiteral Verdicts[] = {"faster", "slower", "same",
+                                               "cannot tell"};
+  return json::Object{{"verdict", Verdicts[std::to_underlying(Time.Is)]},
+                      {"seconds", Time.Seconds},
                       {"noise", Time.Noise},
                       {"ratio", Time.Ratio},
                       {"ratio_noise", Time.RatioNoise},
@@ -162,6 +176,9 @@ void ComparisonResults::printJson(raw_ostream &OS) const {
     json::Object Program{{"path", Path}};
     if (!Counted.empty()) {
       Program["counts"] = toJson(Counted[I].Total);
+      Program["files"] = json::Array(Counted[I].Files);
+      if (SimulatedCache)
+        Program["cache_misses"] = Counted[I].Total.CacheMisses;
       Program["text_bytes"] = Counted[I].TextBytes;
     }
     if (ListedFunctions) {

@@ -16,6 +16,7 @@ struct ComparisonResults {
   std::vector<Timing> Timed;
   bool OutputChecked = false;
   bool Pinned = false;
+  bool SimulatedCache = false;
   /// How many functions to list: those whose taken branches differ most.
   unsigned ListedFunctions = 0;
 

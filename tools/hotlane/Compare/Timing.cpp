@@ -2,6 +2,7 @@
 #include "Run/Progress.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/Errno.h"
+#include <cmath>
 #include <numeric>
 #include <random>
 #include <sched.h>
@@ -33,6 +34,31 @@ static double halfWidth(const std::vector<double> &Estimates) {
   return (percentile(Estimates, 97.5) - percentile(Estimates, 2.5)) / 2;
 }
 
+/// Mann and Whitney's test: by how many standard deviations \p Own is the
+/// slower in more pairs of runs than chance would have it.
+static double slowerByRank(ArrayRef<double> Own, ArrayRef<double> Baseline) {
+  double Lead = 0, Runs = Own.size();
+  for (double A : Own)
+    for (double B : Baseline)
+      Lead += ((A > B) - (A < B)) / 2.0;
+  return Lead / std::sqrt(Runs * Runs * (2 * Runs + 1) / 12);
+}
+
+/// Resampling is too sure of a low percentile of few runs, so a difference also
+/// has to show in the ranks.
+static Verdict judge(const Timing &Own, ArrayRef<double> Baseline) {
+  // One chance in a hundred. Five runs that all beat five others just reach it.
+  constexpr double Clear = 2.576;
+  // Copies of one file can differ by this much, by where their pages lie.
+  constexpr double LeastChange = 0.01;
+  double Change = Own.Ratio - 1, Ranks = slowerByRank(Own.Samples, Baseline);
+  if (std::abs(Change) > std::max(Own.RatioNoise, LeastChange) &&
+      std::abs(Ranks) > Clear && Ranks * Change > 0)
+    return Change < 0 ? Verdict::Faster : Verdict::Slower;
+  return std::abs(Change) + Own.RatioNoise < SameWithin ? Verdict::Same
+                                                        : Verdict::CannotTell;
+}
+
 /// Finds the noise by resampling whole rounds, which keeps each run beside the
 /// baseline's run of the same moment.
 static void summarize(Timing &Own, const std::vector<double> &Baseline) {
@@ -53,6 +79,7 @@ static void summarize(Timing &Own, const std::vector<double> &Baseline) {
   Own.Noise = halfWidth(Times) / Own.Seconds;
   Own.Ratio = Own.Seconds / percentile(Baseline, TimePercentile);
   Own.RatioNoise = halfWidth(Ratios);
+  Own.Is = judge(Own, Baseline);
 }
 
 Expected<std::vector<Timing>> hotlane::timePrograms(const Runner &Run,

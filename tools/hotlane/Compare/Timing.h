@@ -16,6 +16,11 @@ constexpr unsigned TimePercentile = 20;
 /// With fewer rounds, resampling says nothing about the noise.
 constexpr unsigned MinRounds = 5;
 
+enum class Verdict { Faster, Slower, Same, CannotTell };
+
+/// Times are the same if they surely differ by less than this share.
+constexpr double SameWithin = 0.03;
+
 struct Timing {
   /// Wall time, one for each round.
   std::vector<double> Samples;
@@ -24,6 +29,7 @@ struct Timing {
   double Noise = 0;
   /// Seconds over the first program's, and half the width of its 95% interval.
   double Ratio = 1, RatioNoise = 0;
+  Verdict Is = Verdict::Same;
 };
 
 /// With \p Pin, this process and so all its children stay on one CPU.

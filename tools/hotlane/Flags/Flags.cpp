@@ -25,6 +25,8 @@ static Command Flags("flags", "Print the flags for a clang, ld.lld or rustc",
                      printFlags);
 static cl::list<std::string> Given(cl::Positional, cl::sub(Flags),
                                    cl::desc("[COMPILER...]"));
+// As in CC="clang -std=gnu11".
+static cl::list<std::string> CompilerFlags(cl::Sink, cl::sub(Flags));
 static cl::opt<bool>
     Record("record", cl::sub(Flags),
            cl::desc("Make a build that `hotlane record` can sample"));
@@ -61,14 +63,15 @@ struct Route {
 
 /// The compiler's command, which may start with a wrapper such as ccache.
 static Words compiler() {
-  if (Given.empty())
-    return {ourClang()};
-  if (Given.size() > 1 || sys::fs::exists(Given.front()))
-    return Given;
+  Words Line = Given.empty() ? Words{ourClang()} : Words(Given);
   // As from "$CC".
-  SmallVector<StringRef> Parts;
-  SplitString(Given.front(), Parts);
-  return {Parts.begin(), Parts.end()};
+  if (Given.size() == 1 && !sys::fs::exists(Given.front())) {
+    SmallVector<StringRef> Parts;
+    SplitString(Given.front(), Parts);
+    Line.assign(Parts.begin(), Parts.end());
+  }
+  append_range(Line, CompilerFlags);
+  return Line;
 }
 
 static std::string compilerName() { return join(compiler(), " "); }

@@ -16,6 +16,7 @@ void Purpose::useProfile(StringRef Path, const Profile &Contents) {
   sys::path::remove_dots(Whole);
   Folder = Whole.str();
   Kind = Contents.Kind;
+  HasConditions = Contents.Files.contains(ConditionsFile);
   Fingerprint = Contents.fingerprint();
 }
 
@@ -51,6 +52,8 @@ std::string Installation::config(StringRef Name) const {
 static void addProfileOptions(const Purpose &For, Words &Options) {
   if (!For.Folder.empty())
     Options.push_back("-hotlane-profile-id=" + For.Fingerprint);
+  if (For.HasConditions)
+    Options.push_back("-hotlane-conditions=" + For.file(ConditionsFile));
 }
 
 Words Installation::clangFlags(const Purpose &For, Words Options) const {

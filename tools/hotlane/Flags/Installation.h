@@ -17,6 +17,7 @@ struct Purpose {
   std::string Folder;
   ProfileKind Kind = ProfileKind::Counted;
   std::string Fingerprint;
+  bool HasConditions = false;
 
   /// Fails unless the folder holds a whole profile.
   llvm::Error useProfile(llvm::StringRef Path);

@@ -71,11 +71,11 @@ CountedProfile::Reach CountedProfile::reach(bool AfterInlining) {
   return Sum;
 }
 
-StringMap<uint64_t> CountedProfile::weights() {
+StringMap<uint64_t> CountedProfile::weights(bool AfterInlining) {
   StringMap<uint64_t> Sums;
   for (const auto &Function : Writer.getProfileData())
     for (const auto &[Hash, Record] : Function.second)
-      if (!NamedInstrProfRecord::hasCSFlagInHash(Hash))
+      if (NamedInstrProfRecord::hasCSFlagInHash(Hash) == AfterInlining)
         Sums[Function.first()] += sum_of(Record.Counts);
   return Sums;
 }

@@ -23,8 +23,8 @@ public:
   /// How much of the program ran, before or after inlining.
   Reach reach(bool AfterInlining);
 
-  /// The sum of each function's counts before inlining.
-  llvm::StringMap<uint64_t> weights();
+  /// The sum of each function's counts.
+  llvm::StringMap<uint64_t> weights(bool AfterInlining);
 
 private:
   llvm::InstrProfWriter Writer;

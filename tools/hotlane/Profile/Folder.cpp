@@ -19,8 +19,8 @@ namespace fs = sys::fs;
 static constexpr int64_t Version = 1;
 static constexpr StringLiteral KindNames[] = {"counted", "sampled"};
 /// All that a profile of any kind may own. The manifest is written last.
-static constexpr StringLiteral OwnFiles[] = {CountsFile, SamplesFile,
-                                             ManifestFile};
+static constexpr StringLiteral OwnFiles[] = {
+    CountsFile, SamplesFile, ConditionsFile, TimesFile, ManifestFile};
 
 static std::string hashOf(StringRef Bytes) {
   return toHex(SHA256::hash(arrayRefFromStringRef(Bytes)), /*LowerCase=*/true);
@@ -82,6 +82,9 @@ Expected<Profile> hotlane::loadProfile(StringRef Folder) {
     std::string Hash = Contents;
     if (Error Failure = readFile(Folder + "/" + Name).moveInto(Contents))
       return Failure;
+    // A checkout may have changed the ends of a text's lines.
+    if (Name == TimesFile)
+      std::erase(Contents, '\r');
     if (hashOf(Contents) != Hash)
       return createFileError(
           Folder + "/" + Name,

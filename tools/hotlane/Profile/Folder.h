@@ -12,6 +12,7 @@ namespace hotlane {
 enum class ProfileKind { Counted, Sampled };
 
 constexpr char CountsFile[] = "counts.profdata", SamplesFile[] = "samples.prof",
+               ConditionsFile[] = "conditions.bin", TimesFile[] = "times.txt",
                ManifestFile[] = "hotlane-profile.json";
 
 struct Profile {

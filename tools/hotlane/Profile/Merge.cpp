@@ -3,7 +3,9 @@
 #include "Command.h"
 #include "Profile/Counted.h"
 #include "Profile/Folder.h"
+#include "Profile/Measured.h"
 #include "Profile/Sampled.h"
+#include "Profile/Times.h"
 
 using namespace llvm;
 using namespace hotlane;
@@ -38,11 +40,15 @@ static Error merge() {
           ", one is from tune and one from record, and these cannot be merged");
   }
   Profile Sum{All.front().Kind, {}};
-  if (Error Failure = Sum.Kind == ProfileKind::Counted
-                          ? addUp<CountedProfile>(All, CountsFile)
-                                .moveInto(Sum.Files[CountsFile])
-                          : addUp<SampledProfile>(All, SamplesFile)
-                                .moveInto(Sum.Files[SamplesFile]))
+  auto Add = [&](auto AddUp, const char *File) {
+    return AddUp(All, File).moveInto(Sum.Files[File]);
+  };
+  if (Error Failure =
+          Sum.Kind == ProfileKind::Sampled
+              ? joinErrors(Add(addUp<SampledProfile>, SamplesFile),
+                           Add(addUp<TimeProfile>, TimesFile))
+              : joinErrors(Add(addUp<CountedProfile>, CountsFile),
+                           Add(addUp<MeasuredProfile>, ConditionsFile)))
     return Failure;
   return saveProfile(Folder, Sum);
 }

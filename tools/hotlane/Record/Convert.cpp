@@ -1,4 +1,5 @@
 #include "Record/Convert.h"
+#include "llvm/Support/FormatVariadic.h"
 #include <cmath>
 
 using namespace llvm;
@@ -140,7 +141,7 @@ private:
 } // namespace
 
 unsigned hotlane::addCounts(const Recordable &Build, const Observations &Seen,
-                            SampledProfile &Profile) {
+                            SampledProfile &Profile, raw_ostream &Blocks) {
   // Where a fit of a loop with no way out may end up.
   constexpr double MostCounts = 1e15;
   Program All = Seen.Stretches.empty() ? fromSamples(Build, Seen)
@@ -148,23 +149,20 @@ unsigned hotlane::addCounts(const Recordable &Build, const Observations &Seen,
   SampledProfile Own;
   ProbeCounter Counter(Build, Seen, Own);
   unsigned Counted = 0;
-  FILE *Dump = getenv("DUMP") ? fopen(getenv("DUMP"), "w") : nullptr;
   for (auto [Function, F] : enumerate(All)) {
     if (none_of(F.Blocks, [](const TimedBlock &B) { return B.Runs > 0; }))
       continue;
     ++Counted;
     for (auto [Placed, B] : zip_equal(Build.blocksOf(Function), F.Blocks)) {
-      if (Dump && Placed.End > Placed.Start) {
-        fprintf(Dump, "%lu %zu %g", Placed.Start, Function, B.Runs);
-        for (auto I : B.Instructions)
-          fprintf(Dump, " %d:%g", int(I.Kind), I.Samples);
-        fprintf(Dump, "\n");
-      }
+      if (Placed.End > Placed.Start)
+        Blocks << formatv(
+            "{0:x} {1:e} {2} {3}\n", Placed.Start, B.Runs * RunsPerCount,
+            B.Instructions.size(),
+            sum_of(map_range(B.Instructions,
+                             [](TimedInstruction I) { return I.Samples; })));
       Counter.count(Placed, std::llround(std::min(B.Runs, MostCounts)));
     }
   }
-  if (Dump)
-    fclose(Dump);
   Profile.merge(Own.Functions);
   return Counted;
 }

@@ -19,9 +19,10 @@ struct Observations {
   llvm::DenseMap<std::pair<uint64_t, uint64_t>, uint64_t> Stretches, Branches;
 };
 
-/// Returns how many functions got counts.
+/// Returns how many functions got counts. \p Blocks gets a line for each of
+/// their blocks: its address, runs, instructions and samples.
 unsigned addCounts(const Recordable &Build, const Observations &Seen,
-                   SampledProfile &Profile);
+                   SampledProfile &Profile, llvm::raw_ostream &Blocks);
 
 } // namespace hotlane
 

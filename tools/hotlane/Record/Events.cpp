@@ -142,7 +142,6 @@ void EventReader::applySample(StringRef Body) {
   uint64_t Period = Format.sample_type & PERF_SAMPLE_PERIOD
                         ? take<uint64_t>(Body)
                         : Format.sample_period;
-  constexpr double CyclesPerNanosecond = 3;
   Result.Cycles +=
       Period * (Format.type == PERF_TYPE_SOFTWARE ? CyclesPerNanosecond : 1);
   ++Result.Total;

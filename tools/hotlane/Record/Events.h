@@ -13,6 +13,9 @@
 
 namespace hotlane {
 
+/// Only so that timer and counter samples have about the same scale.
+constexpr double CyclesPerNanosecond = 3;
+
 /// Places are offsets in the file.
 struct SampledFile {
   std::string Path;

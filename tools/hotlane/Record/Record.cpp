@@ -2,6 +2,7 @@
 
 #include "Command.h"
 #include "Profile/Folder.h"
+#include "Profile/Times.h"
 #include "Record/Convert.h"
 #include "Record/Sources.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -32,6 +33,9 @@ static cl::list<std::string> Binaries(
 static cl::opt<unsigned>
     Frequency("frequency", cl::sub(Record), cl::init(4000),
               cl::desc("Samples for each second of each thread (4000)"));
+static cl::opt<bool>
+    PrintBlocks("print-blocks", cl::sub(Record), cl::Hidden,
+                cl::desc("Print the runs that were fitted to each block"));
 
 static Error checkOptions() {
   // The kernel's timer goes no faster.
@@ -132,6 +136,13 @@ static Expected<std::vector<SeenBuild>> sortByBuild(ArrayRef<Samples> Runs,
   return Builds;
 }
 
+static void addTimes(const SeenBuild &Each, TimeProfile &Times) {
+  for (auto [Address, Count] : Each.Seen.Samples)
+    for (const auto &B : Each.Build->blocksIn(Address, Address))
+      Times.Microseconds[Each.Build->nameOf(B.Function).str()] +=
+          Count * Each.Seen.CyclesPerSample / CyclesPerNanosecond / 1000;
+}
+
 static Error record() {
   // Fewer say next to nothing about even a small program.
   constexpr uint64_t FewSamples = 1000;
@@ -149,13 +160,16 @@ static Error record() {
     return Builds.takeError();
 
   SampledProfile Profile;
+  TimeProfile Times;
   uint64_t Used = 0;
   for (const SeenBuild &Each : *Builds) {
     std::string Fate = "left out: not recordable";
     if (Each.Build) {
       Used += Each.Samples;
+      addTimes(Each, Times);
       Fate = formatv("{0} of {1} functions{2}",
-                     addCounts(*Each.Build, Each.Seen, Profile),
+                     addCounts(*Each.Build, Each.Seen, Profile,
+                               PrintBlocks ? outs() : nulls()),
                      Each.Build->functions(),
                      Each.Seen.Stretches.empty() ? "" : ", by branch records");
     }
@@ -177,8 +191,9 @@ static Error record() {
   if (Used < FewSamples)
     WithColor::warning(errs(), "hotlane")
         << "so few samples will gain little; aim for ten seconds\n";
-  if (Error Failure = saveProfile(
-          Folder, {ProfileKind::Sampled, {{SamplesFile, Profile.write()}}}))
+  if (Error Failure = saveProfile(Folder, {ProfileKind::Sampled,
+                                           {{SamplesFile, Profile.write()},
+                                            {TimesFile, Times.write()}}}))
     return Failure;
   errs() << adviceFor(Folder);
   return Error::success();

@@ -198,6 +198,8 @@ Recordable::instructionsOf(const Block &B) const {
                    !Machine.Analysis->isConditionalBranch(Inst))))
       Found.back().Callee = functionAt(Target);
     Kind = slotAfter(Inst, *Machine.Instructions);
+    if (At == B.Start && (Kind == Slot::AfterOther || Kind == Slot::AfterStore))
+      Kind = Slot::AfterHead;
     At += Size;
   }
   return Found;

@@ -1,6 +1,6 @@
 // What the report knows of a build, and the steps that it goes through:
 //
-//   records --read--> Build --explain, draw--> summary, JSON, page
+//   records --read--> Build --measure, explain, draw--> summary, JSON, page
 
 #ifndef HOTLANE_TOOLS_REPORT_BUILD_H
 #define HOTLANE_TOOLS_REPORT_BUILD_H
@@ -8,6 +8,7 @@
 #include "hotlane/Layout/Record.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/MemoryBuffer.h"
+#include <map>
 
 namespace hotlane {
 
@@ -23,6 +24,18 @@ struct FalseDependency {
   std::string Message;
 };
 
+/// A condition whose predictability `hotlane tune` measured.
+struct Unpredictable {
+  Place At;
+  std::string Function;
+  uint64_t Missed = 0, Runs = 0;
+  /// "branch", "select", "switch" or "table".
+  std::string Was, Is;
+};
+
+/// What the functions are ranked by.
+enum class Basis { Expected, Run, Counts, Time };
+
 struct FunctionReport {
   std::string Symbol;
   /// Demangled.
@@ -31,14 +44,24 @@ struct FunctionReport {
   std::optional<LayoutRecord> Layout;
   /// Why layout did not handle it, if it said.
   std::string LeftToStock;
+  /// It ran, and is in no record.
+  bool WithoutRecord = false;
   std::vector<FalseDependency> Dependencies;
   /// Its place in the records, which breaks ties.
   size_t Found = 0;
   /// An index into Build::Drawings, or -1.
   int Drawing = -1;
 
-  /// What its figures count for: its calls in the profile, or else one call.
-  double weight() const { return Layout ? Layout->Calls.value_or(1) : 0; }
+  /// Taken branches in the run, counts in a profile, or seconds.
+  std::optional<double> Measured;
+  /// Where it lies in the program that ran.
+  std::optional<uint64_t> Address;
+  /// How often each two-way block of the plan went along each Direct arm.
+  std::map<BlockId, std::array<uint64_t, 2>> ArmCounts;
+
+  /// What its expected figures count for: its calls in the profile, or else a
+  /// guess by its heat.
+  double weight() const;
   double cost() const { return Layout ? Layout->Cost * weight() : 0; }
 };
 
@@ -51,11 +74,24 @@ struct Drawing {
   std::vector<std::vector<int>> Edges;
 };
 
+struct Change {
+  std::string Name;
+  /// Taken branches in the other build, and in this one.
+  int64_t Before = 0, After = 0;
+};
+
 struct Build {
   size_t RecordFiles = 0;
-  /// By falling cost.
+  Basis RankedBy = Basis::Expected;
+  /// By falling measure, and then cost.
   std::vector<FunctionReport> Functions;
+  /// By falling mispredictions.
+  std::vector<Unpredictable> Conditions;
+  /// Beside another build's run, from the most improved to the most worsened.
+  std::vector<Change> Changes;
   std::vector<Drawing> Drawings;
+
+  void rank();
 };
 
 /// Whether it is named like x.opt.yaml from a compile, or like x-opt.ld.yaml or
@@ -78,6 +114,8 @@ public:
 
   /// Trimmed, and cut if it is very long. Empty if it cannot be found.
   llvm::StringRef line(llvm::StringRef File, unsigned Line);
+  /// As it stands in the file.
+  llvm::StringRef wholeLine(llvm::StringRef File, unsigned Line);
 
 private:
   struct Text {

@@ -18,25 +18,17 @@ using namespace hotlane;
 /// A larger graph shows its hottest part. More would be slow and unreadable.
 static constexpr size_t MaxNodes = 60, MaxEdges = 100;
 
-/// The hottest blocks that hang together with the hottest of all.
-static DenseSet<BlockId> hottestPart(const Plan &P, ArrayRef<Edge> Edges) {
-  if (P.Order.size() <= MaxNodes)
-    return {P.Order.begin(), P.Order.end()};
-  DenseSet<BlockId> Part = {Edges.empty() ? P.Order[0] : Edges[0].From};
-  while (Part.size() < MaxNodes) {
-    const Edge *Next = find_if(Edges, [&](const Edge &E) {
-      return Part.contains(E.From) != Part.contains(E.To);
-    });
-    if (Next == Edges.end())
-      break;
-    Part.insert(Part.contains(Next->From) ? Next->To : Next->From);
-  }
-  return Part;
+static DenseSet<BlockId> hottestPart(const Plan &P) {
+  BlockOrder Hottest = P.Order;
+  stable_sort(Hottest, [&](BlockId A, BlockId B) {
+    return P.Graph[A].Frequency > P.Graph[B].Frequency;
+  });
+  return {from_range, ArrayRef(Hottest).take_front(MaxNodes)};
 }
 
 static std::string describe(const Plan &P) {
   std::vector<Edge> Edges = edgesByFlow(P.Graph, P.Order, ArmKind::All);
-  DenseSet<BlockId> Part = hottestPart(P, Edges);
+  DenseSet<BlockId> Part = hottestPart(P);
   erase_if(Edges, [&](const Edge &E) {
     return !Part.contains(E.From) || !Part.contains(E.To);
   });

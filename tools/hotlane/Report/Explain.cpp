@@ -8,11 +8,38 @@
 using namespace llvm;
 using namespace hotlane;
 
+/// Functions of one block have no estimate, and old records none at all.
+static double heatOf(const LayoutRecord &R) {
+  constexpr double UsualChance = 0.2;
+  return R.Heat.value_or(UsualChance);
+}
+
+double FunctionReport::weight() const {
+  // Guessed trips multiply through a nest of loops. Past this many taken
+  // branches a call, a function counts for little more.
+  constexpr double Enough = 20;
+  if (!Layout)
+    return 0;
+  return Layout->Calls ? *Layout->Calls
+                       : heatOf(*Layout) / (1 + Layout->TakenBefore / Enough);
+}
+
+void Build::rank() {
+  auto Key = [](const FunctionReport &F) {
+    return std::pair(F.Measured.value_or(0), F.cost());
+  };
+  sort(Functions, [&](const FunctionReport &A, const FunctionReport &B) {
+    return std::pair(Key(B), A.Found) < std::pair(Key(A), B.Found);
+  });
+}
+
 std::vector<ArrayRef<BlockId>> hotlane::tracesOf(const Plan &P) {
   std::vector<ArrayRef<BlockId>> Traces;
   size_t Start = 0;
   for (auto [At, Id] : enumerate(P.Order))
-    if (!P.Graph[Id].armTo(blockAfter(P.Order, At))) {
+    if (BlockId Next = blockAfter(P.Order, At);
+        !P.Graph[Id].armTo(Next) ||
+        P.Graph[Next].Belongs != P.Graph[Id].Belongs) {
       Traces.push_back(ArrayRef(P.Order).slice(Start, At + 1 - Start));
       Start = At + 1;
     }
@@ -71,14 +98,13 @@ std::vector<Placement> hotlane::explainPlacements(const Plan &P) {
   return All;
 }
 
-/// Whether the user could put a hint in the file.
-static bool isUsers(StringRef File) {
+bool hotlane::isUsers(StringRef File) {
   return !File.starts_with("/usr/include/") && !File.starts_with("/usr/lib/") &&
          !File.starts_with("/rustc/");
 }
 
 std::vector<Doubt> hotlane::findDoubts(const Build &Whole, size_t Limit) {
-  constexpr double LeastRarerSide = 0.25;
+  constexpr double LeastRarerSide = 0.25, LeastHeat = 0.1;
   struct Tally {
     Doubt Sum;
     double Largest = 0;
@@ -86,7 +112,8 @@ std::vector<Doubt> hotlane::findDoubts(const Build &Whole, size_t Limit) {
   // Branches with no known line are told apart by function and block.
   std::map<std::tuple<StringRef, size_t, unsigned>, Tally> BySource;
   for (auto [Index, F] : enumerate(Whole.Functions)) {
-    if (!F.Layout)
+    if (!F.Layout || heatOf(*F.Layout) < LeastHeat ||
+        (Whole.RankedBy != Basis::Expected && !F.Measured.value_or(0)))
       continue;
     const LayoutRecord &R = *F.Layout;
     for (auto [Id, B, S] : enumerate(R.Input.Blocks, R.Sites)) {
@@ -105,7 +132,9 @@ std::vector<Doubt> hotlane::findDoubts(const Build &Whole, size_t Limit) {
                  T.Sum.Stake,
                  Index,
                  static_cast<BlockId>(Id),
-                 1 - Rarer};
+                 1 - Rarer,
+                 S.ArmLines[B.Direct[0].Probability < 0.5],
+                 S.ArmLines[B.Direct[0].Probability >= 0.5]};
       }
       T.Sum.Stake += Stake;
     }
@@ -124,17 +153,23 @@ std::vector<Doubt> hotlane::findDoubts(const Build &Whole, size_t Limit) {
 Totals hotlane::totalsOf(const Build &Whole) {
   Totals Sum;
   for (const FunctionReport &F : Whole.Functions) {
+    Sum.Measured += F.Measured.value_or(0);
     for (const FalseDependency &D : F.Dependencies)
       ++(D.Fixed ? Sum.DependenciesFixed : Sum.DependenciesLeft);
     if (!F.Layout) {
-      ++Sum.LeftToStock;
+      Sum.LeftToStock += !F.WithoutRecord;
       continue;
     }
     const LayoutRecord &R = *F.Layout;
     ++Sum.LaidOut;
     Sum.Profiled += R.Calls.has_value();
     Sum.Copies += R.Result.Graph.size() - R.Input.size();
-    Sum.Aligned += R.Result.Paddings.size();
+    size_t Entries = count_if(R.Result.Paddings, [](const Padding &P) {
+      return P.Before == EntryBlock;
+    });
+    Sum.AlignedEntries += Entries;
+    Sum.Aligned += R.Result.Paddings.size() - Entries;
+    Sum.Split += R.Result.Graph[R.Result.Order.back()].Belongs != Part::Hot;
     Sum.TakenBefore += F.weight() * R.TakenBefore;
     Sum.TakenAfter += F.weight() * R.TakenAfter;
     Sum.TakenFloor += F.weight() * R.TakenFloor;
@@ -155,6 +190,10 @@ std::string Sources::locate(StringRef File) const {
 
 StringRef Sources::line(StringRef File, unsigned Line) {
   constexpr size_t MaxBytes = 160;
+  return wholeLine(File, Line).trim().take_front(MaxBytes);
+}
+
+StringRef Sources::wholeLine(StringRef File, unsigned Line) {
   auto [It, IsNew] = Files.try_emplace(File);
   Text &Known = It->second;
   if (IsNew)
@@ -164,5 +203,5 @@ StringRef Sources::line(StringRef File, unsigned Line) {
     }
   if (Line == 0 || Line > Known.Lines.size())
     return "";
-  return Known.Lines[Line - 1].trim().take_front(MaxBytes);
+  return Known.Lines[Line - 1];
 }

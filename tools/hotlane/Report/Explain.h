@@ -30,13 +30,20 @@ struct Doubt {
   size_t Function = 0;
   BlockId Block = 0;
   double Likelier = 0;
+  /// Where the likelier side and the other one lead, or 0.
+  unsigned LikelierLine = 0, RarerLine = 0;
 };
+
+/// Whether the user could put a hint in the file.
+bool isUsers(llvm::StringRef File);
 
 /// By falling stake.
 std::vector<Doubt> findDoubts(const Build &Whole, size_t Limit);
 
 struct Totals {
   size_t LaidOut = 0, Profiled = 0, LeftToStock = 0, Copies = 0, Aligned = 0;
+  size_t AlignedEntries = 0, Split = 0;
+  double Measured = 0;
   size_t DependenciesFixed = 0, DependenciesLeft = 0;
   /// Weighted as FunctionReport::weight says.
   double TakenBefore = 0, TakenAfter = 0, TakenFloor = 0;

@@ -4,6 +4,7 @@
 #include "llvm/Support/JSON.h"
 #include "Page.inc"
 #include "Report/Explain.h"
+#include "Report/Guesses.h"
 #include "Run/Progress.h"
 #include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringExtras.h"
@@ -22,20 +23,26 @@ public:
     J.object([&] {
       J.attribute("format", "hotlane-report");
       J.attribute("version", 1);
-      J.attribute("figures", "expected, not measured");
+      static constexpr StringLiteral Bases[] = {
+          "expected, not measured", "taken branches in the run",
+          "counts in the profile", "seconds in the profile"};
+      J.attribute("figures", Bases[std::to_underlying(Whole.RankedBy)]);
       J.attribute("recordFiles", Whole.RecordFiles);
       J.attributeObject("totals", [&] { totals(totalsOf(Whole)); });
       objects("doubts", findDoubts(Whole, MaxDoubts), [&](const Doubt &D) {
         place(D.At, /*WithText=*/true);
         figure("stake", D.Stake);
         figure("likelierSide", D.Likelier);
+        line("likelierLine", D.LikelierLine);
+        line("rarerLine", D.RarerLine);
         J.attribute("function", D.Function);
         J.attribute("block", D.Block);
       });
+      findings(Whole);
       objects("functions", Whole.Functions, [&](const FunctionReport &F) {
         overview(F);
         if (WithDetail && F.Layout)
-          detail(*F.Layout);
+          detail(F);
       });
     });
   }
@@ -44,7 +51,7 @@ public:
     J.object([&] {
       J.attribute("drawing", F.Drawing);
       if (F.Layout)
-        detail(*F.Layout);
+        detail(F);
     });
   }
 
@@ -81,10 +88,44 @@ private:
     J.attributeEnd();
   }
 
+  void line(StringRef Key, unsigned Line) {
+    if (Line)
+      J.attribute(Key, Line);
+  }
+
+  void findings(const Build &Whole) {
+    objects("wrongGuesses", findWrongGuesses(Whole, Source, MaxDoubts),
+            [&](const WrongGuess &G) {
+              place(G.At, /*WithText=*/true);
+              J.attribute("excess", G.Excess);
+              figure("guessed", G.Guessed);
+              figure("measured", G.Measured);
+              line("usualLine", G.UsualLine);
+              if (G.Holds)
+                J.attribute("holds", *G.Holds);
+              text("hint", G.hint());
+              J.attribute("function", G.Function);
+              J.attribute("block", G.Block);
+            });
+    objects("changes", Whole.Changes, [&](const Change &C) {
+      text("name", C.Name);
+      J.attribute("before", C.Before);
+      J.attribute("after", C.After);
+    });
+    objects("conditions", ArrayRef(Whole.Conditions).take_front(MaxDoubts),
+            [&](const Unpredictable &C) {
+              place(C.At, /*WithText=*/true);
+              text("name", C.Function);
+              J.attribute("missed", C.Missed);
+              J.attribute("runs", C.Runs);
+              text("was", C.Was);
+              text("is", C.Is);
+            });
+  }
+
   void place(const Place &At, bool WithText) {
     text("file", At.File);
-    if (At.Line)
-      J.attribute("line", At.Line);
+    line("line", At.Line);
     if (WithText)
       text("text", Source.line(At.File, At.Line));
   }
@@ -103,6 +144,10 @@ private:
     J.attribute("leftToStock", Sum.LeftToStock);
     J.attribute("copies", Sum.Copies);
     J.attribute("aligned", Sum.Aligned);
+    J.attribute("alignedEntries", Sum.AlignedEntries);
+    J.attribute("split", Sum.Split);
+    if (Sum.Measured)
+      J.attribute("measured", Sum.Measured);
     J.attribute("dependenciesFixed", Sum.DependenciesFixed);
     J.attribute("dependenciesLeft", Sum.DependenciesLeft);
     taken(Sum.TakenBefore, Sum.TakenAfter, Sum.TakenFloor);
@@ -114,6 +159,12 @@ private:
       text("symbol", F.Symbol);
     place(F.At, /*WithText=*/false);
     figure("expectedCost", F.cost());
+    if (F.Measured)
+      J.attribute("measured", *F.Measured);
+    if (F.Address)
+      J.attribute("address", *F.Address);
+    if (F.WithoutRecord)
+      J.attribute("withoutRecord", true);
     text("leftToStock", F.LeftToStock);
     if (!F.Dependencies.empty())
       objects("dependencies", F.Dependencies, [&](const FalseDependency &D) {
@@ -146,12 +197,17 @@ private:
     arms("indirect", B.Fixed);
   }
 
-  void block(const LayoutRecord &R, BlockId Id, const Placement &Placed) {
+  void block(const FunctionReport &F, BlockId Id, const Placement &Placed) {
+    const LayoutRecord &R = *F.Layout;
     const Block &B = R.Result.Graph[Id];
     const Site &S = R.Sites[B.Source];
     StringRef File = R.Strings[S.File];
     J.attribute("bytes", B.Size);
     flow(B);
+    if (auto Counted = F.ArmCounts.find(Id); Counted != F.ArmCounts.end())
+      J.attribute("counts", json::Array(Counted->second));
+    if (B.Belongs != Part::Hot)
+      J.attribute("part", B.Belongs == Part::Unused ? "unused" : "lukewarm");
     if (Id >= R.Input.size())
       J.attribute("copyOf", B.Source);
     else if (!sameFlow(B, R.Input[Id]))
@@ -169,7 +225,8 @@ private:
       J.attribute("from", Placed.HottestWayIn);
   }
 
-  void detail(const LayoutRecord &R) {
+  void detail(const FunctionReport &F) {
+    const LayoutRecord &R = *F.Layout;
     J.attribute("bytesBefore", R.BytesBefore);
     J.attribute("bytesAfter", R.BytesAfter);
     if (R.Result.TooLarge)
@@ -185,7 +242,7 @@ private:
     });
     std::vector<Placement> Placements = explainPlacements(R.Result);
     objects("blocks", seq(R.Result.Graph.size()),
-            [&](BlockId Id) { block(R, Id, Placements[Id]); });
+            [&](BlockId Id) { block(F, Id, Placements[Id]); });
   }
 
   json::OStream J;

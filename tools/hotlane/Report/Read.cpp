@@ -55,6 +55,7 @@ public:
   }
 
   std::vector<FunctionReport> Functions;
+  std::vector<Unpredictable> Conditions;
 
 private:
   static constexpr StringLiteral DocumentStart = "\n--- !";
@@ -124,6 +125,8 @@ private:
       takeDependency(Remark, Missed);
       return Error::success();
     }
+    if (Remark.PassName == "hotlane-select")
+      takeCondition(Remark);
     if (Remark.PassName != "hotlane-layout")
       return Error::success();
     if (const remarks::Argument *Reason = Remark.getArgByKey("Reason");
@@ -141,6 +144,22 @@ private:
                                toString(std::move(Failure)));
     F.At = {F.Layout->Strings[F.Layout->Start.File], F.Layout->Start.Line};
     return Error::success();
+  }
+
+  void takeCondition(remarks::Remark &Remark) {
+    auto Field = [&](StringRef Key) {
+      const remarks::Argument *Found = Remark.getArgByKey(Key);
+      return Found ? text(Found->Val) : "";
+    };
+    Unpredictable C{.At = placeOf(Remark),
+                    .Function = boundedDemangle(text(Remark.FunctionName)),
+                    .Was = Field("Was"),
+                    .Is = Field("Is")};
+    if (C.Is.empty())
+      C.Is = C.Was;
+    if (to_integer(Field("Missed"), C.Missed) &&
+        to_integer(Field("Runs"), C.Runs) && C.Runs)
+      Conditions.push_back(std::move(C));
   }
 
   void takeDependency(const remarks::Remark &Remark, bool Missed) {
@@ -185,6 +204,12 @@ static bool hasThinParts(StringRef Path, const Words &Files) {
 /// nothing of ours.
 static bool generatedCode(StringRef Text) {
   return Text.contains("asm-printer");
+}
+
+/// LLVM gives the threads of a partitioned link nowhere to write records.
+static bool isPartitionedLink(StringRef Path, StringRef Text) {
+  return Path.contains("opt.ld.") && !Path.contains(".thin.") &&
+         !generatedCode(Text);
 }
 
 static Error findFiles(const std::string &Path, Words &Files) {
@@ -244,6 +269,7 @@ Expected<Build> hotlane::readBuild(ArrayRef<std::string> Paths) {
 
   Build Whole;
   StringSet<> Seen;
+  bool Partitioned = false;
   for (const std::string &File : Files) {
     ++Whole.RecordFiles;
     auto Buffer = MemoryBuffer::getFile(File, /*IsText=*/false,
@@ -254,8 +280,10 @@ Expected<Build> hotlane::readBuild(ArrayRef<std::string> Paths) {
     }
     StringRef Text = (*Buffer)->getBuffer();
     if (Text.trim().empty()) {
-      if (!hasThinParts(File, Files))
+      if (!hasThinParts(File, Files)) {
         Empty.push_back(File);
+        Partitioned |= isPartitionedLink(File, Text);
+      }
       continue;
     }
     size_t Shown = -1;
@@ -275,6 +303,8 @@ Expected<Build> hotlane::readBuild(ArrayRef<std::string> Paths) {
     else if (Reader.Functions.empty())
       (generatedCode(Text) ? Stock : Bare).push_back(File);
     addNew(Reader.Functions, File, Seen, Whole);
+    append_range(Whole.Conditions, Reader.Conditions);
+    Partitioned |= Reader.Functions.empty() && isPartitionedLink(File, Text);
   }
   clearProgress();
   warnOf(Empty, "is empty");
@@ -283,12 +313,18 @@ Expected<Build> hotlane::readBuild(ArrayRef<std::string> Paths) {
     warnOf(Bare, "has nothing from code generation");
   if (Failures)
     return Failures;
+  if (Whole.Functions.empty() && Partitioned)
+    return createStringError("the link saved no records of code generation, as "
+                             "happens with --lto-partitions above 1. Link with "
+                             "-Wl,--lto-partitions=1, or with -flto=thin");
   if (Whole.Functions.empty())
     return createStringError(
         "no record is Hotlane's. Build with -O1 or more, --config=hotlane.cfg "
         "and -fsave-optimization-record; under LTO, link with them too");
-  sort(Whole.Functions, [](const FunctionReport &A, const FunctionReport &B) {
-    return std::pair(B.cost(), A.Found) < std::pair(A.cost(), B.Found);
-  });
+  stable_sort(Whole.Conditions,
+              [](const Unpredictable &A, const Unpredictable &B) {
+                return A.Missed > B.Missed;
+              });
+  Whole.rank();
   return Whole;
 }

@@ -1,7 +1,7 @@
 // hotlane report: explains what Hotlane did to a build, from its records.
 
 #include "Command.h"
-#include "Report/Build.h"
+#include "Report/Measure.h"
 #include "Run/Files.h"
 #include "Run/Progress.h"
 #include "llvm/Support/FileSystem.h"
@@ -11,13 +11,14 @@ using namespace hotlane;
 
 static Error report();
 
+static Words Program;
 static Command Report("report",
                       "Explain a build made with -fsave-optimization-record",
-                      report);
+                      report, &Program);
 
-static cl::list<std::string> Paths(cl::Positional, cl::OneOrMore,
-                                   cl::sub(Report),
-                                   cl::desc("RECORD-FILE-OR-FOLDER..."));
+static cl::list<std::string>
+    Paths(cl::Positional, cl::OneOrMore, cl::sub(Report),
+          cl::desc("RECORD-FILE-OR-FOLDER... [-- PROGRAM ARGS]"));
 static cl::opt<std::string> Html("html", cl::sub(Report),
                                  cl::value_desc("file"),
                                  cl::desc("Write one self-contained page"));
@@ -36,6 +37,15 @@ static cl::opt<unsigned>
 static cl::opt<unsigned>
     Draw("draw", cl::sub(Report), cl::init(40000), cl::value_desc("n"),
          cl::desc("Blocks to draw in all the flow graphs (default 40000)"));
+static cl::opt<std::string>
+    ProfileFolder("profile", cl::sub(Report), cl::value_desc("folder"),
+                  cl::desc("Rank by this profile, in place of a run"));
+static cl::opt<std::string> Against(
+    "against", cl::sub(Report), cl::value_desc("program"),
+    cl::desc("Run this other build too, and show what got better and worse"));
+static cl::opt<int>
+    Status("status", cl::sub(Report),
+           cl::desc("The program's exit status that means success"));
 
 /// `--html x.opt.yaml ...`, with the page's name forgotten, must lose nothing.
 static Error checkOutput(StringRef Path) {
@@ -57,9 +67,18 @@ static Error report() {
     if (!sys::fs::is_directory(Folder))
       return createStringError("--source-dir: '" + Folder + "' is no folder");
 
+  if (Program.empty() ? !Against.empty() : !ProfileFolder.empty())
+    return createStringError(
+        "--against needs `-- PROGRAM`, and --profile takes its place");
+
   Expected<Build> Whole = readBuild(Paths);
   if (!Whole)
     return Whole.takeError();
+  if (Error Failure =
+          !Program.empty() ? measureRun(*Whole, Program, Against, Status)
+          : !ProfileFolder.empty() ? measureByProfile(*Whole, ProfileFolder)
+                                   : Error::success())
+    return Failure;
   erase_if(Whole->Functions, [](const FunctionReport &F) {
     return !StringRef(F.Name).contains(Filter) &&
            !StringRef(F.Symbol).contains(Filter);

@@ -1,7 +1,9 @@
 // The report for a terminal.
 
 #include "Report/Explain.h"
+#include "Report/Guesses.h"
 #include "llvm/Support/Format.h"
+#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
@@ -35,13 +37,17 @@ static auto column(double Value) {
   return format(Value < 100 ? "%10.2f" : "%10.0f", Value);
 }
 
-static void printTotals(raw_ostream &OS, const Totals &Sum) {
-  OS << "All figures are expected, not measured; `hotlane compare` "
-        "measures.\n\n"
-     << "Functions laid out: " << Sum.LaidOut << " (" << Sum.Profiled
+static void printTotals(raw_ostream &OS, const Totals &Sum, Basis RankedBy) {
+  if (RankedBy == Basis::Run)
+    OS << formatv("The run took {0:N} branches.\n\n", uint64_t(Sum.Measured));
+  else if (RankedBy == Basis::Expected)
+    OS << "All figures are expected, not measured; add `-- PROGRAM ARGS` to "
+          "measure.\n\n";
+  OS << "Functions laid out: " << Sum.LaidOut << " (" << Sum.Profiled
      << " with a profile); left to stock: " << Sum.LeftToStock << '\n'
      << "Blocks copied: " << Sum.Copies << "; loops aligned: " << Sum.Aligned
-     << '\n'
+     << "; entries aligned: " << Sum.AlignedEntries
+     << "; functions split: " << Sum.Split << '\n'
      << "False dependencies fixed: " << Sum.DependenciesFixed
      << "; left: " << Sum.DependenciesLeft << '\n';
   if (Sum.TakenBefore > 0)
@@ -54,7 +60,7 @@ static void printTotals(raw_ostream &OS, const Totals &Sum) {
 static void printFunctions(raw_ostream &OS, ArrayRef<FunctionReport> Functions,
                            bool Profiled) {
   OS << "\nFunctions by the expected cost that remains, "
-     << (Profiled ? "over the profile's run" : "per call")
+     << (Profiled ? "over the profile's run" : "weighed by estimated heat")
      << ":\n            taken branches per call\n"
         "      cost    before     after     floor  function\n";
   for (const FunctionReport &F : Functions) {
@@ -67,22 +73,91 @@ static void printFunctions(raw_ostream &OS, ArrayRef<FunctionReport> Functions,
   }
 }
 
+static void printMeasured(raw_ostream &OS, const Build &Whole, double Total,
+                          size_t Rows) {
+  OS << "\nFunctions by "
+     << (Whole.RankedBy == Basis::Run    ? "taken branches in the run"
+         : Whole.RankedBy == Basis::Time ? "seconds in the profile"
+                                         : "counts in the profile")
+     << ":\n";
+  for (const FunctionReport &F : ArrayRef(Whole.Functions).take_front(Rows))
+    if (double Own = F.Measured.value_or(0))
+      OS << (Whole.RankedBy == Basis::Time
+                 ? formatv("{0,14:f3}", Own).str()
+                 : formatv("{0,14:N}", uint64_t(Own)).str())
+         << formatv("{0,7:P1}  ", Own / Total) << plain(F.Name, 70) << "  "
+         << (F.WithoutRecord ? "(no record)" : where(F.At)) << '\n';
+}
+
+static std::string sourceOf(const Place &At, StringRef Function,
+                            Sources &Source) {
+  StringRef Text = Source.line(At.File, At.Line);
+  return where(At) + "  " +
+         plain(Text.empty() ? ("in " + Function).str() : Text.str(), 70);
+}
+
+static void printWrongGuesses(raw_ostream &OS, const Build &Whole,
+                              Sources &Source, size_t Rows) {
+  std::vector<WrongGuess> All = findWrongGuesses(Whole, Source, Rows);
+  if (!All.empty())
+    OS << "\nWrong guesses, by the taken branches that a hint would save:\n";
+  for (const WrongGuess &G : All) {
+    std::string Side = G.Holds       ? (*G.Holds ? "true" : "false")
+                       : G.UsualLine ? "to line " + std::to_string(G.UsualLine)
+                                     : "one way";
+    OS << formatv("{0,14:N}  {1}\n{2,16}{3} in {4:P0} of runs, guessed {5:P0}",
+                  G.Excess,
+                  sourceOf(G.At, Whole.Functions[G.Function].Name, Source), "",
+                  Side, G.Measured, G.Guessed)
+       << (G.hint().empty() ? "" : "; write " + G.hint()) << '\n';
+  }
+}
+
+static void printChanges(raw_ostream &OS, ArrayRef<Change> Changes,
+                         size_t Rows) {
+  auto Print = [&](StringRef How, auto Some, int Sign) {
+    size_t Count = 0;
+    for (const Change &C : Some) {
+      if ((C.After - C.Before) * Sign < 0 || ++Count > Rows)
+        break;
+      if (Count == 1)
+        OS << "\n" << How << " than in the other build, in taken branches:\n";
+      OS << formatv("{0,14:N} -> {1,-14:N} {2}\n", C.Before, C.After,
+                    plain(C.Name, 70));
+    }
+  };
+  Print("Better", Changes, -1);
+  Print("Worse", reverse(Changes), 1);
+}
+
+static void printConditions(raw_ostream &OS, ArrayRef<Unpredictable> Conditions,
+                            Sources &Source) {
+  if (!Conditions.empty())
+    OS << "\nThe least predictable conditions, by mispredictions in "
+          "training:\n";
+  for (const Unpredictable &C : Conditions)
+    OS << formatv("{0,14:N}{1,5:P0}  {2,-6}  {3}\n", C.Missed,
+                  1.0 * C.Missed / C.Runs, plain(C.Is, 10),
+                  sourceOf(C.At, C.Function, Source));
+}
+
 static void printDoubts(raw_ostream &OS, const Build &Whole, Sources &Source,
                         size_t Rows) {
   std::vector<Doubt> Doubts = findDoubts(Whole, Rows);
   if (Doubts.empty())
     return;
   OS << "\nHot branches where the estimate is least sure, so a hint would pay:"
-        "\n  at stake  guess  branch\n";
+        "\n  at stake  branch, and the guess\n";
   for (const Doubt &D : Doubts) {
     int Percent = static_cast<int>(D.Likelier * 100 + 0.5);
-    StringRef Text = Source.line(D.At.File, D.At.Line);
-    OS << column(D.Stake) << format("  %2d/%2d  ", Percent, 100 - Percent)
-       << where(D.At) << "  "
-       << plain(Text.empty() ? "in " + Whole.Functions[D.Function].Name
-                             : Text.str(),
-                70)
-       << '\n';
+    auto Way = [](unsigned Line, const char *Otherwise) {
+      return Line ? "to line " + std::to_string(Line) : Otherwise;
+    };
+    OS << column(D.Stake) << "  "
+       << sourceOf(D.At, Whole.Functions[D.Function].Name, Source)
+       << formatv("\n{0,12}{1}% {2}, {3}% {4}\n", "", Percent,
+                  Way(D.LikelierLine, "one way"), 100 - Percent,
+                  Way(D.RarerLine, "the other way"));
   }
 }
 
@@ -105,11 +180,18 @@ static void printDependencies(raw_ostream &OS, const Build &Whole, bool Fixed,
 void hotlane::printSummary(raw_ostream &OS, const Build &Whole, Sources &Source,
                            size_t Rows) {
   Totals Sum = totalsOf(Whole);
-  printTotals(OS, Sum);
-  if (Rows)
+  printTotals(OS, Sum, Whole.RankedBy);
+  if (Rows && Whole.RankedBy != Basis::Expected)
+    printMeasured(OS, Whole, Sum.Measured, Rows);
+  else if (Rows)
     printFunctions(OS, ArrayRef(Whole.Functions).take_front(Rows),
                    Sum.Profiled);
-  printDoubts(OS, Whole, Source, Rows);
+  if (Whole.RankedBy == Basis::Run)
+    printWrongGuesses(OS, Whole, Source, Rows);
+  else
+    printDoubts(OS, Whole, Source, Rows);
+  printChanges(OS, Whole.Changes, Rows);
+  printConditions(OS, ArrayRef(Whole.Conditions).take_front(Rows), Source);
   printDependencies(OS, Whole, /*Fixed=*/true, Rows);
   printDependencies(OS, Whole, /*Fixed=*/false, Rows);
 }

@@ -12,9 +12,9 @@ namespace {
 
 struct ValgrindRun {
   Outcome Result;
+  /// Of all processes.
   std::string Log;
-  std::string CountsFile;
-  bool HadChildren = false;
+  Words CountsFiles;
 
   bool chokedOnDebugInfo() const {
     return StringRef(Log).contains("debuginfo reader:");
@@ -27,7 +27,9 @@ static bool isOwnLibrary(StringRef Path, const Words &Extra) {
   StringRef Name = sys::path::filename(Path);
   if (any_of(Extra, [&](StringRef Start) { return Name.starts_with(Start); }))
     return true;
-  return !Path.starts_with("/lib") && !Path.starts_with("/usr/lib") &&
+  return none_of(std::array{"/lib", "/usr/lib", "/bin/", "/sbin/", "/usr/bin/",
+                            "/usr/sbin/"},
+                 [&](StringRef System) { return Path.starts_with(System); }) &&
          !Name.starts_with("vgpreload_") && !Name.starts_with("callgrind-");
 }
 
@@ -39,7 +41,8 @@ static uint64_t parseNumber(StringRef Text) {
 
 /// \p Command goes before valgrind, to set its environment.
 static Expected<ValgrindRun> runValgrind(const Runner &Run, Words Command,
-                                         const std::string &Program) {
+                                         const std::string &Program,
+                                         const TracingOptions &Options) {
   ErrorOr<std::string> Valgrind = sys::findProgramByName("valgrind");
   if (!Valgrind)
     return createStringError("counting needs valgrind, which is not on the "
@@ -56,22 +59,48 @@ static Expected<ValgrindRun> runValgrind(const Runner &Run, Words Command,
                      "--dump-line=no", "--collect-jumps=yes", "--skip-plt=no",
                      "--compress-pos=no", "--compress-strings=no",
                      "--log-file=" + Pattern + ".log",
-                     "--callgrind-out-file=" + Pattern + ".counts", Program});
+                     "--callgrind-out-file=" + Pattern + ".counts",
+                     // A child would otherwise start with its parent's counts.
+                     "--trace-children=yes", "--dump-before=fork"});
+  // The other caches are fixed only so that the host's sizes do not matter.
+  if (Options.SimulateCache)
+    append_range(Command, Words{"--cache-sim=yes", "--I1=32768,8,64",
+                                "--D1=32768,8,64", "--LL=8388608,16,64"});
+  Command.push_back(Program);
+  if (!Run.Driver.empty()) {
+    std::string StandIn = (Folder + "/" + sys::path::filename(Program)).str();
+    if (Error Failure =
+            writeFile(StandIn, "#!/bin/sh\nexec " +
+                                   join(map_range(Command, shellWord), " ") +
+                                   " \"$@\"\n"))
+      return Failure;
+    sys::fs::setPermissions(StandIn, sys::fs::owner_all);
+    Command = Run.Driver;
+    Command.push_back(StandIn);
+  }
   ValgrindRun Done;
   if (Error Failure =
           Run.spawn(Command, Runner::Output::Keep).moveInto(Done.Result))
     return Failure;
 
-  std::string Stem = (Folder + "/" + Twine(Done.Result.Pid)).str();
-  Done.CountsFile = Stem + ".counts";
-  if (!sys::fs::exists(Stem + ".log"))
-    return createStringError("valgrind did not start: " + Done.Result.Stderr);
-  if (Error Failure = readFile(Stem + ".log").moveInto(Done.Log))
-    return Failure;
   std::error_code Code;
   for (sys::fs::directory_iterator File(Folder, Code), End; File != End;
-       File.increment(Code))
-    Done.HadChildren |= !StringRef(File->path()).starts_with(Stem + ".");
+       File.increment(Code)) {
+    StringRef Name = sys::path::filename(File->path());
+    if (Name.contains(".counts"))
+      Done.CountsFiles.push_back(File->path());
+    std::string Log;
+    if (Name.ends_with(".log"))
+      if (Error Failure = readFile(File->path()).moveInto(Log))
+        return Failure;
+    Done.Log += Log;
+  }
+  if (Done.Log.empty())
+    return createStringError(
+        (Run.Driver.empty()
+             ? "valgrind did not start: "
+             : "the driver did not run the program that it was given: ") +
+        Done.Result.Stderr);
   return Done;
 }
 
@@ -101,10 +130,10 @@ listOwnFiles(const Runner &Run, const std::string &Program,
 }
 
 /// Valgrind 3.19 gives up on clang's DWARF 5, and has no option to skip it.
-static Expected<ValgrindRun> runWithoutDebugInfo(const Runner &Run,
-                                                 std::string &Program,
-                                                 const Words &Extra) {
-  auto Files = listOwnFiles(Run, Program, Extra);
+static Expected<ValgrindRun>
+runWithoutDebugInfo(const Runner &Run, std::string &Program,
+                    const TracingOptions &Options) {
+  auto Files = listOwnFiles(Run, Program, Options.ExtraLibraries);
   if (!Files)
     return Files.takeError();
   SmallString<128> Folder;
@@ -124,7 +153,7 @@ static Expected<ValgrindRun> runWithoutDebugInfo(const Runner &Run,
   std::string SearchPath = ("LD_LIBRARY_PATH=" + Folder).str();
   if (const char *Inherited = std::getenv("LD_LIBRARY_PATH"))
     SearchPath += std::string(":") + Inherited;
-  return runValgrind(Run, {"/usr/bin/env", SearchPath}, Program);
+  return runValgrind(Run, {"/usr/bin/env", SearchPath}, Program, Options);
 }
 
 static Error checkRun(const Runner &Run, const ValgrindRun &Done,
@@ -145,11 +174,6 @@ static Error checkRun(const Runner &Run, const ValgrindRun &Done,
         "-march=x86-64-v3, or use --time-only");
   if (Error Failure = Run.checkStatus(Done.Result, Program + " under valgrind"))
     return Failure;
-  uint64_t Size = 0;
-  if (sys::fs::file_size(Done.CountsFile, Size) || !Size)
-    return createStringError(
-        "valgrind counted nothing in " + Program +
-        ". If it hands over to another program, compare that one");
   return Error::success();
 }
 
@@ -180,7 +204,9 @@ findFiles(StringRef Log, const std::string &Program, const Words &Extra) {
       return Failure;
   }
   if (!SawProgram)
-    return createStringError("valgrind did not say where it loaded " + Program);
+    return createStringError(
+        "valgrind counted nothing in " + Program +
+        ": it never ran, or another program took its place");
   return Files;
 }
 
@@ -192,6 +218,8 @@ findFiles(StringRef Log, const std::string &Program, const Words &Extra) {
 /// Callgrind gives addresses in .text as they are in the file. Those of other
 /// text sections are run-time addresses, under the name "???".
 static void readCounts(StringRef Text, std::vector<TracedFile> &Files) {
+  // After the address, instructions, data reads and data writes.
+  constexpr size_t MissesAt = 4;
   using Place = std::pair<TracedFile *, uint64_t>;
   auto Locate = [&](StringRef Object, uint64_t Address) -> Place {
     for (TracedFile &File : Files) {
@@ -214,8 +242,13 @@ static void readCounts(StringRef Text, std::vector<TracedFile> &Files) {
       Transfer = Line;
     } else if (Line.starts_with("0x")) {
       auto [File, Address] = Locate(Object, parseNumber(Line));
-      if (File && Transfer.empty())
-        File->Counts[Address].Executed += parseNumber(Line.split(' ').second);
+      if (File && Transfer.empty()) {
+        SmallVector<StringRef, 16> Events;
+        Line.split(Events, ' ');
+        Events.resize(MissesAt + 1);
+        File->Counts[Address].Executed += parseNumber(Events[1]);
+        File->Counts[Address].CacheMisses += parseNumber(Events[MissesAt]);
+      }
       if (File && !Transfer.empty()) {
         auto [TargetFile, Target] =
             Locate(CalledObject.empty() ? Object : CalledObject,
@@ -230,24 +263,30 @@ static void readCounts(StringRef Text, std::vector<TracedFile> &Files) {
 
 Expected<Trace> hotlane::traceProgram(const Runner &Run,
                                       const std::string &Program,
-                                      const Words &ExtraLibraries) {
+                                      const TracingOptions &Options) {
   std::string Executable = Program;
-  Expected<ValgrindRun> Done = runValgrind(Run, {}, Executable);
+  Expected<ValgrindRun> Done = runValgrind(Run, {}, Executable, Options);
   if (Done && Done->chokedOnDebugInfo())
-    Done = runWithoutDebugInfo(Run, Executable, ExtraLibraries);
+    Done = runWithoutDebugInfo(Run, Executable, Options);
   if (!Done)
     return Done.takeError();
   if (Error Failure = checkRun(Run, *Done, Program))
     return Failure;
 
   Trace Result;
-  Result.HadChildren = Done->HadChildren;
-  if (Error Failure = findFiles(Done->Log, Executable, ExtraLibraries)
+  if (Error Failure = findFiles(Done->Log, Executable, Options.ExtraLibraries)
                           .moveInto(Result.Files))
     return Failure;
-  Expected<std::string> Text = readFile(Done->CountsFile);
-  if (!Text)
-    return Text.takeError();
-  readCounts(*Text, Result.Files);
+  for (const std::string &Path : Done->CountsFiles) {
+    Expected<std::string> Text = readFile(Path);
+    if (!Text)
+      return Text.takeError();
+    readCounts(*Text, Result.Files);
+  }
+  if (all_of(Result.Files,
+             [](const TracedFile &File) { return File.Counts.empty(); }))
+    return createStringError(
+        "valgrind counted nothing in " + Program +
+        ". A server must be stopped by a signal other than SIGKILL");
   return Result;
 }

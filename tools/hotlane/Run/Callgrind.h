@@ -12,6 +12,8 @@ namespace hotlane {
 
 struct AddressCounts {
   uint64_t Executed = 0;
+  /// In a simulated 32 KB instruction cache.
+  uint64_t CacheMisses = 0;
   /// Transfers of control, by target. What callgrind takes for a jump and what
   /// for a call is not kept: it sees a call in a jump to a split-off part.
   std::map<uint64_t, uint64_t> Transfers;
@@ -29,14 +31,20 @@ struct TracedFile {
 
 struct Trace {
   std::vector<TracedFile> Files;
-  bool HadChildren = false;
 };
 
-/// A library is the program's own if it lies outside the system's folders, or
-/// if its file name starts with one of \p ExtraLibraries.
+struct TracingOptions {
+  /// A file is the program's own if it lies outside the system's folders, or if
+  /// its name starts with one of these.
+  Words ExtraLibraries;
+  bool SimulateCache = false;
+};
+
+/// Covers the program and every process that it starts. The runner's driver
+/// gets a stand-in for the program, and is not itself counted.
 llvm::Expected<Trace> traceProgram(const Runner &Run,
                                    const std::string &Program,
-                                   const Words &ExtraLibraries);
+                                   const TracingOptions &Options);
 
 } // namespace hotlane
 

@@ -32,6 +32,7 @@ public:
   bool isDynamic() const override { return Dynamic; }
   std::optional<StringRef> findFunction(StringRef Symbol) const override;
   std::optional<DecodedInstruction> decode(uint64_t Address) const override;
+  std::vector<std::vector<Extent>> extentsOf(StringRef Symbol) const override;
   bool isCallTarget(uint64_t Address) const override;
   std::string withoutDebugInfo() const override;
 
@@ -56,6 +57,7 @@ private:
   std::map<uint64_t, ArrayRef<uint8_t>> Text;
   std::map<uint64_t, Start> Starts;
   StringMap<StringRef> FunctionOfSymbol;
+  StringMap<SmallVector<Extent, 1>> Extents;
 
   Disassembler Machine;
 };
@@ -114,6 +116,8 @@ Error ElfCode::readSymbols() {
       FunctionOfSymbol.try_emplace(Name, Entry->second.Function);
     }
   for (auto [Address, Name, Size] : Symbols)
+    Extents[Name].push_back({Address, Address + Size});
+  for (auto [Address, Name, Size] : Symbols)
     if (StringRef Parent = parentName(Name); Parent != Name)
       Starts.try_emplace(
           Address, Start{findFunction(Parent).value_or(Parent), false, Size});
@@ -151,6 +155,29 @@ std::optional<StringRef> ElfCode::findFunction(StringRef Symbol) const {
   return Found->second;
 }
 
+std::vector<std::vector<Extent>> ElfCode::extentsOf(StringRef Symbol) const {
+  auto JumpsInto = [&](Extent From, Extent To) {
+    for (std::optional<DecodedInstruction> I;
+         From.Start < From.End && (I = decode(From.Start)) && I->Size;
+         From.Start += I->Size)
+      if (I->Target >= To.Start && I->Target < To.End)
+        return true;
+    return false;
+  };
+  std::vector<std::vector<Extent>> All;
+  auto Entries = Extents.lookup(Symbol);
+  for (Extent Entry : Entries) {
+    std::vector<Extent> &Own = All.emplace_back(1, Entry);
+    for (StringRef Suffix : {".__part.1", ".cold"})
+      for (Extent Part : Extents.lookup((Symbol + Suffix).str()))
+        // Static functions may share a name, and then so do their parts.
+        if (Entries.size() == 1 || JumpsInto(Entry, Part) ||
+            JumpsInto(Own.back(), Part))
+          Own.push_back(Part);
+  }
+  return All;
+}
+
 bool ElfCode::isCallTarget(uint64_t Address) const {
   auto Found = Starts.find(Address);
   return Found == Starts.end() ? bytesFrom(Address).empty()
@@ -168,6 +195,7 @@ std::optional<DecodedInstruction> ElfCode::decode(uint64_t Address) const {
   if (!Size)
     return Result;
 
+  Result.Size = Size;
   const MCInstrAnalysis *Analysis = Machine.Analysis.get();
   if (Machine.Instructions->getName(Inst.getOpcode()).starts_with("NOOP"))
     Result.Kind = DecodedInstruction::Nop;
@@ -178,6 +206,10 @@ std::optional<DecodedInstruction> ElfCode::decode(uint64_t Address) const {
     Result.Kind = DecodedInstruction::Indirect;
     return Result;
   }
+  // jp and jnp have the condition codes 10 and 11.
+  Result.TestsParity =
+      Machine.Instructions->getName(Inst.getOpcode()).starts_with("JCC_") &&
+      Inst.getOperand(1).getImm() / 2 == 5;
   // A loop may start at its function's first instruction.
   bool ToOwnEntry =
       !Result.Function.empty() && functionAt(Result.Target) == Result.Function;

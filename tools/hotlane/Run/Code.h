@@ -8,16 +8,25 @@
 #include "llvm/Support/Error.h"
 #include <memory>
 #include <optional>
+#include <vector>
 
 namespace hotlane {
 
 struct DecodedInstruction {
   /// Other takes in calls, returns and direct jumps to another function.
   enum { Other, Nop, Conditional, Jump, Indirect } Kind = Other;
+  uint64_t Size = 0;
+  /// The second half of a floating-point test, which asks about NaN.
+  bool TestsParity = false;
   /// Where a direct branch goes.
   uint64_t Target = 0;
   /// The function that holds it. A split-off part goes by its parent's name.
   llvm::StringRef Function;
+};
+
+/// The addresses of one function, or of one part of it.
+struct Extent {
+  uint64_t Start, End;
 };
 
 class Code {
@@ -33,6 +42,10 @@ public:
   /// The name that decode() uses for \p Symbol, which may be an alias.
   virtual std::optional<llvm::StringRef>
   findFunction(llvm::StringRef Symbol) const = 0;
+
+  /// Each function called \p Symbol, with its parts from hot to cold.
+  virtual std::vector<std::vector<Extent>>
+  extentsOf(llvm::StringRef Symbol) const = 0;
 
   /// Gives nothing for an address outside the text.
   virtual std::optional<DecodedInstruction> decode(uint64_t Address) const = 0;

@@ -1,21 +1,26 @@
 #include "Run/Counts.h"
+#include "llvm/Support/Path.h"
 
 using namespace llvm;
 using namespace hotlane;
 
-static void add(Tally &Sum, const DecodedInstruction &Inst,
+void Tally::add(uint64_t Address, const DecodedInstruction &Inst,
                 const AddressCounts &Seen, const Code &Contents) {
-  Sum.Instructions += Seen.Executed;
+  Instructions += Seen.Executed;
+  CacheMisses += Seen.CacheMisses;
   if (Inst.Kind == DecodedInstruction::Nop)
-    Sum.Nops += Seen.Executed;
+    Nops += Seen.Executed;
   if (Inst.Kind == DecodedInstruction::Jump)
-    Sum.Jumps += Seen.Executed;
+    Jumps += Seen.Executed;
   for (auto [Target, Count] : Seen.Transfers) {
+    // Valgrind runs a repeated string instruction as a loop round itself.
+    if (Inst.Kind == DecodedInstruction::Other && Target == Address)
+      Instructions -= std::min(Count, Seen.Executed);
     if (Inst.Kind == DecodedInstruction::Conditional && Target == Inst.Target)
-      Sum.Conditional += Count;
+      Conditional += Count;
     if (Inst.Kind == DecodedInstruction::Indirect &&
         !Contents.isCallTarget(Target))
-      Sum.Indirect += Count;
+      Indirect += Count;
   }
 }
 
@@ -24,6 +29,7 @@ Expected<Counts> hotlane::addUp(const Trace &Traced, StringRef OnlyFunction) {
   bool Found = false;
   for (const TracedFile &File : Traced.Files) {
     const Code &Contents = *File.Contents;
+    Result.Files.emplace(sys::path::filename(File.Path));
     Result.TextBytes += Contents.textBytes();
     std::optional<StringRef> Wanted = Contents.findFunction(OnlyFunction);
     Found |= Wanted.has_value();
@@ -31,8 +37,9 @@ Expected<Counts> hotlane::addUp(const Trace &Traced, StringRef OnlyFunction) {
       std::optional<DecodedInstruction> Inst = Contents.decode(Address);
       if (!Inst || (!OnlyFunction.empty() && Inst->Function != Wanted))
         continue;
-      add(Result.Total, *Inst, Seen, Contents);
-      add(Result.Functions[Inst->Function.str()], *Inst, Seen, Contents);
+      Result.Total.add(Address, *Inst, Seen, Contents);
+      Result.Functions[Inst->Function.str()].add(Address, *Inst, Seen,
+                                                 Contents);
     }
   }
   if (!OnlyFunction.empty() && !Found)

@@ -4,14 +4,17 @@
 #define HOTLANE_TOOLS_RUN_COUNTS_H
 
 #include "Run/Callgrind.h"
+#include <set>
 
 namespace hotlane {
 
 struct Tally {
-  uint64_t Instructions = 0, Nops = 0;
+  uint64_t Instructions = 0, Nops = 0, CacheMisses = 0;
   /// Taken branches, by kind. Calls, returns and tail calls are not branches.
   uint64_t Conditional = 0, Jumps = 0, Indirect = 0;
 
+  void add(uint64_t Address, const DecodedInstruction &Inst,
+           const AddressCounts &Seen, const Code &Contents);
   uint64_t taken() const { return Conditional + Jumps + Indirect; }
 };
 
@@ -20,6 +23,8 @@ struct Counts {
   /// The functions that ran, by symbol.
   std::map<std::string, Tally> Functions;
   uint64_t TextBytes = 0;
+  /// The names of the executables and libraries that were counted.
+  std::set<std::string> Files;
 };
 
 /// Counts in \p OnlyFunction alone, unless that is empty.

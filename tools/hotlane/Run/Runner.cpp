@@ -1,10 +1,31 @@
 #include "Run/Runner.h"
+#include "Run/Files.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Program.h"
+#include "llvm/Support/WithColor.h"
+#include <poll.h>
+#include <unistd.h>
 
 using namespace llvm;
 using namespace hotlane;
+
+Error Runner::saveInput(std::string Source) {
+  if (Source.empty()) {
+    if (isatty(STDIN_FILENO))
+      return Error::success();
+    Source = "-";
+    pollfd Stdin = {STDIN_FILENO, POLLIN, 0};
+    if (poll(&Stdin, 1, /*timeout=*/2000) == 0)
+      WithColor::note(errs(), "hotlane")
+          << "waiting for standard input; if there is none, add < /dev/null\n";
+  }
+  Expected<std::string> Contents = readFile(Source);
+  if (!Contents)
+    return Contents.takeError();
+  InputFile = Folder + "/stdin";
+  return writeFile(InputFile, *Contents);
+}
 
 Expected<Outcome> Runner::spawn(Words Command, Output Mode) const {
   append_range(Command, Arguments);

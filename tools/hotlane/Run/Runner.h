@@ -21,6 +21,10 @@ struct Runner {
 
   using Output = hotlane::Output;
 
+  /// Every run reads its input from the start, so it has to be in a file. An
+  /// empty \p Source stands for our own input, unless that is a terminal.
+  llvm::Error saveInput(std::string Source);
+
   /// Runs \p Program and fails unless it ends with the expected status.
   llvm::Expected<Outcome> run(const std::string &Program, Output Mode) const;
 

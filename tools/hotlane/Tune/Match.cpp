@@ -37,7 +37,7 @@ static Expected<std::vector<Entry>> entriesOf(const Profile &P) {
     CountedProfile Counts;
     if (Error Failure = Counts.add(P.Files.at(CountsFile)))
       return Failure;
-    for (const auto &Each : Counts.weights())
+    for (const auto &Each : Counts.weights(/*AfterInlining=*/false))
       All.push_back({Each.first().str(), 0, Each.second});
   } else {
     SampledProfile Samples;

@@ -7,7 +7,7 @@
 #include <sys/un.h>
 #include <unistd.h>
 
-enum { CONNECTIONS = 32, WAVES = 8, LISTENER = 30 };
+enum { CONNECTIONS = 32, WAVES = 24, LISTENER = 30 };
 
 int haproxy_main(int argc, char **argv);
 
@@ -48,7 +48,10 @@ static void client(const struct sockaddr_un *server, socklen_t length, const cha
   printf("%llu bytes, %llx\n", bytes, sum);
 }
 
-static void stop_server(void) { kill(getppid(), SIGUSR1); }
+static void stop_server(void) { kill(getppid(), SIGRTMIN); }
+
+/* HAProxy's own soft stop waits for idle connections, and its hard stop would lose stock's counters. */
+static void stop(int signal) { exit(0); }
 
 int main(int argc, char **argv) {
   require(argc == 3, "arguments");
@@ -59,6 +62,7 @@ int main(int argc, char **argv) {
               !bind(LISTENER, (struct sockaddr *)&address, sizeof address.sun_family) &&
               !listen(LISTENER, CONNECTIONS) && !getsockname(LISTENER, (struct sockaddr *)&address, &length),
           "listen");
+  signal(SIGRTMIN, stop);
   if (!fork()) {
     size_t size;
     close(LISTENER);

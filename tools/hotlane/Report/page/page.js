@@ -1,5 +1,5 @@
 
-// Draws the report from the JSON in the page. Users' text only ever becomes a text node or an attribute's value.
+// Draws a function from the JSON in the page. Users' text only ever becomes a text node or an attribute's value.
 "use strict";
 
 const byId = (id) => document.getElementById(id);
@@ -86,7 +86,7 @@ function arrange(order, flowOf) {
 
 class Layout {
   constructor(f, detail) {
-    Object.assign(this, detail, { f });
+    Object.assign(this, detail, { f, zoom: 1, graphZoom: 1, picked: null });
     const originals = this.blocks.flatMap((b, id) => (b.copyOf == null ? [id] : []));
     this.before = arrange(originals, (id) => this.blocks[id].before ?? this.blocks[id]);
     this.after = arrange(this.traces.flat(), (id) => this.blocks[id]);
@@ -116,7 +116,8 @@ class Layout {
   strip(side, pixels, name) {
     const maxArcs = 300, height = 20, gap = 2;
     const units = (s) => sum(s.order.map((id) => this.blocks[id].bytes + 6 + (s.fallsOut.has(id) ? 0 : gap)));
-    const scale = Math.min(5, (pixels - 8) / Math.max(units(this.before), units(this.after)));
+    this.length = Math.max(units(this.before), units(this.after));
+    const scale = Math.min(5 * this.zoom, (pixels - 8) / this.length);
     let x = 4;
     const spans = new Map(side.order.map((id) => {
       const span = { x, width: (this.blocks[id].bytes + 6) * scale };
@@ -140,7 +141,8 @@ class Layout {
       const pixel = Math.floor(spans.get(id).x), rival = perPixel.get(pixel);
       if (rival == null || side.flowOf(id).frequency > side.flowOf(rival).frequency) perPixel.set(pixel, id);
     }
-    const boxes = [...perPixel.values()].map((id) =>
+    const picked = [this.picked, this.blocks[this.picked]?.copyOf].filter((id) => spans.has(id)).slice(0, 1);
+    const boxes = [...[...perPixel.values()].filter((id) => id !== picked[0]), ...picked].map((id) =>
       this.box(id, side.flowOf(id).frequency, spans.get(id).x, 0, Math.max(1, spans.get(id).width), height));
     const marks = side === this.after && this.aligned.filter((a) => spans.has(a.block))
       .map((a) => svg("path", { class: "mark", d: `M${spans.get(a.block).x - 4},-7h8l-4,7z` }));
@@ -168,7 +170,7 @@ class Layout {
       ? nodes.map(([id]) => id).reduce((a, b) => (this.blocks[b].frequency > this.blocks[a].frequency ? b : a)) : 0;
     return [heading("Flow graph", part), html("div", { class: "pane", id: "graph" },
       svg("svg", { viewBox: `-8 -8 ${width + 16} ${height + 16}`, role: "img", "aria-label": "Flow graph",
-        style: `width: 100%; max-width: ${1.15 * (width + 16)}px; min-width: ${0.7 * width}px` },
+        style: `width: ${100 * this.graphZoom}%; max-width: ${1.15 * (width + 16) * this.graphZoom}px; min-width: ${0.7 * width * this.graphZoom}px` },
         svg("defs", {}, arrow("takes", "accent"), arrow("falls", "arc")), lines,
         nodes.map(([id, x, y]) => this.box(id, this.blocks[id].frequency, x - 27, y - 11, 54, 22))))];
   }
@@ -195,6 +197,7 @@ class Layout {
     }[b.why];
     const pad = this.padding.get(id);
     if (!pad) return words;
+    if (id === 0) return `${words} Aligned to ${pad.bytes} bytes, as the function is called often.`;
     return pad.maxPadding < pad.bytes - 1
       ? `${words} Aligned to ${pad.bytes} bytes where that takes at most ${pad.maxPadding}, so that its loop spans fewer cache lines.`
       : `${words} Aligned to ${pad.bytes} bytes, as the top of a hot loop.`;
@@ -203,9 +206,9 @@ class Layout {
   branch(id) {
     const b = this.blocks[id], next = this.after.order[this.after.position.get(id) + 1];
     if (!b.origin) return null;
-    const arms = [...(b.arms ?? []).map(([to, p]) => [to, p, to === next ? "falls to" : "takes"]),
+    const arms = [...(b.arms ?? []).map(([to, p], side) => [to, p, to === next ? "falls to" : "takes", b.counts?.[side]]),
       ...(b.indirect ?? []).map(([to, p]) => [to, p, "to"])].sort((x, y) => y[1] - x[1]);
-    const words = arms.slice(0, 4).map(([to, p, verb]) => `${percent(p)} ${verb} B${to}`);
+    const words = arms.slice(0, 4).map(([to, p, verb, ran]) => `${percent(p)} ${verb} B${to}${ran == null ? "" : ` (ran ${number(ran)})`}`);
     if (arms.length > 4) words.push(`${arms.length - 4} more`);
     return html("div", { class: "branch" }, words.join(" · "), " ", tag(b.origin), " ",
       b.reason && html("span", { class: "faint evidence" }, `from ${b.reason}`));
@@ -218,7 +221,7 @@ class Layout {
       html("span", { class: "chip", style: `background: ${paint}; color: ${ink}` }, `B${id}`),
       html("span", { class: "number" }, b.why === "removed" ? "" : number(b.frequency)),
       [b.line && html("div", { class: "code", title: file }, faint(where(file, b.line)), " ", b.text), this.branch(id),
-        html("div", { class: "faint why" }, this.why(id))]));
+        html("div", { class: "faint why" }, this.why(id), b.part && [" ", tag(b.part)])]));
   }
 
   blockTable() {
@@ -242,154 +245,20 @@ class Layout {
       tile(number(Math.max(0, taken.after - taken.floor)), "above the floor", "The floor is each branch's rarer side, plus indirect jumps. No order and no copy can remove those."),
       this.f.calls != null && tile(number(this.f.calls), "calls in the profile"),
       tile(this.after.order.length, `blocks, ${this.blocks.length - this.before.order.length} copied`),
-      tile(this.aligned.length, this.aligned.length === 1 ? "loop aligned" : "loops aligned"),
+      this.f.measured != null && tile(number(this.f.measured), report.figures),
+      tile(this.aligned.filter((a) => a.block !== 0).length, "aligned loops"),
       tile(number(this.bytesAfter), `bytes, from ${number(this.bytesBefore)}`, "Estimated, without padding."));
   }
 
-  view(pixels) {
+  view() {
     const ramp = html("i", { style: `background: linear-gradient(90deg, ${HEAT.map((rgb) => `rgb(${rgb})`)})` });
     return [this.tiles(),
       this.tracesAlone && html("p", { class: "lead" }, "This function is too large to refine, so it has the traces alone."),
-      heading("Before", "the order that reached layout, which is not stock LLVM's result"), this.strip(this.before, pixels, "before"),
-      heading("After", count(this.traces.length, "trace")), this.strip(this.after, pixels, "after"),
+      zoomButtons("zoom", "the orders"),
+      heading("Before", "the order that reached layout, which is not stock LLVM's result"), html("div", { id: "before" }),
+      heading("After", count(this.traces.length, "trace")), html("div", { id: "after" }),
       html("div", { class: "legend" }, html("span", {}, "cold", ramp, "hot"),
         ["Arcs are taken branches: forward above, backward below, thicker if hotter", "dashed box: a copy", "▼ aligned"].map((text) => html("span", {}, text))),
-      html("div", { class: "columns" }, html("div", {}, this.graph()), html("div", {}, this.blockTable()))];
-  }
-
-  /** Marks a block in every drawing, and scrolls the panes to it. */
-  pick(id, clickedIn) {
-    this.revealRow(id);
-    for (const node of document.querySelectorAll(".picked")) node.classList.remove("picked");
-    for (const node of document.querySelectorAll(`[data-block="${id}"], [data-from="${id}"]`)) {
-      node.classList.add("picked");
-      if (node.dataset.block && node.closest(".pane") !== clickedIn) centre(node);
-    }
+      html("div", { class: "columns" }, html("div", { id: "flow" }), html("div", {}, this.blockTable()))];
   }
 }
-
-function centre(node) {
-  const pane = node?.closest(".pane");
-  if (!pane) return;
-  const outer = pane.getBoundingClientRect(), inner = node.getBoundingClientRect();
-  pane.scrollBy(inner.left + inner.width / 2 - outer.left - outer.width / 2, inner.top - outer.top - 70);
-}
-
-// The three views.
-
-const functionLink = (index, block) => html("a", { class: "code", href: `#function/${index}${block == null ? "" : `/${block}`}` }, functions[index].name);
-const sourceOf = (item) => html("div", { class: "code", title: item.file }, faint(where(item.file, item.line) || "no line"), " ", item.text);
-
-function dependencyTable(items, withFunction) {
-  return table(["State", "Source and remark", ...(withFunction ? ["Function"] : [])], items, (d) =>
-    html("tr", {}, cells(tag(d.fixed ? "fixed" : "left"), [sourceOf(d), d.message], ...(withFunction ? [functionLink(d.function)] : []))));
-}
-
-let layout = null;
-
-function functionView(index) {
-  const f = functions[index];
-  layout = f.expectedTaken ? new Layout(f, detailOf(index)) : null;
-  return [html("h2", { class: "code", title: f.symbol }, f.name),
-    html("p", { class: "faint" }, f.file && html("span", { title: f.file }, `${where(f.file, f.line)} · `),
-      `rank ${index + 1} of ${functions.length}`),
-    layout ? layout.view(Math.max(300, byId("main").clientWidth - 60))
-      : html("p", { class: "lead" }, `Left to stock placement: ${f.leftToStock ?? "layout was turned off"}.`),
-    f.dependencies && [heading("False dependencies"), dependencyTable(f.dependencies, false)]];
-}
-
-function hintView() {
-  return [html("h2", {}, "Where a hint would pay"),
-    html("p", { class: "lead" }, "Hot branches where the estimate is least sure. If you know that one mostly goes one way, say so with ",
-      html("code", {}, "[[likely]]"), " or ", html("code", {}, "__builtin_expect"),
-      ". At stake are the expected runs of its rarer side, in every place that it was inlined."),
-    report.doubts.length === 0 ? html("p", {}, "No hot branch is in doubt.")
-      : table(["At stake", "Guess", "Branch", "Function"], report.doubts, (d) => html("tr", {}, cells(
-        html("span", { class: "number" }, number(d.stake)),
-        html("span", { class: "number" }, `${Math.round(100 * d.likelierSide)} / ${100 - Math.round(100 * d.likelierSide)}`),
-        sourceOf(d), functionLink(d.function, d.block))))];
-}
-
-function dependencyView() {
-  const { dependenciesFixed: fixed, dependenciesLeft: left } = report.totals;
-  return [html("h2", {}, "False dependencies"),
-    html("p", { class: "lead" }, `Instructions that would wait for a register whose value they do not need: ${fixed} fixed, ${left} left.`),
-    dependencies.length > 0 && dependencyTable(dependencies, true)];
-}
-
-// The list of functions. Only the rows in sight exist.
-
-const ROW_HEIGHT = 44;
-let matches = functions.map((_, index) => index);
-let view, current = 0;
-let haystacks;
-
-function drawList() {
-  const list = byId("list"), first = Math.max(0, Math.floor(list.scrollTop / ROW_HEIGHT) - 5);
-  const scale = Math.log1p(functions[0].expectedCost) || 1;
-  byId("rows").style.height = `${matches.length * ROW_HEIGHT}px`;
-  byId("rows").replaceChildren(...matches.slice(first, first + Math.ceil(list.clientHeight / ROW_HEIGHT) + 10).map((index, at) => {
-    const f = functions[index];
-    return html("a", { class: "row", href: `#function/${index}`, title: f.name, style: `top: ${(first + at) * ROW_HEIGHT}px`, "aria-current": index === current && view === "function" ? "true" : null },
-      html("span", { class: "code" }, f.name), html("span", { class: "number" }, f.expectedTaken ? number(f.expectedCost) : "stock"),
-      faint(where(f.file, f.line)), html("span", { class: "meter" }, html("i", { style: `width: ${(100 * Math.log1p(f.expectedCost)) / scale}%` })));
-  }));
-  const unit = report.totals.profiled ? "over the profile's run" : "per call";
-  byId("count").textContent = `${count(matches.length, "function")}, by the expected cost that remains ${unit}`;
-}
-
-function search() {
-  haystacks ??= functions.map((f) => `${f.name}\n${f.symbol ?? ""}\n${f.file ?? ""}`.toLowerCase());
-  const words = byId("search").value.toLowerCase().split(/\s+/);
-  matches = haystacks.flatMap((text, index) => (words.every((word) => text.includes(word)) ? [index] : []));
-  byId("list").scrollTop = 0;
-  drawList();
-}
-
-function step(by) {
-  const at = Math.max(0, Math.min(matches.length - 1, matches.indexOf(current) + by));
-  if (matches.length) location.hash = `function/${matches[at]}`;
-}
-
-// The address names the view: #function/RANK/BLOCK, #hints or #dependencies.
-
-function show() {
-  const [wanted, index, block] = location.hash.slice(1).split("/");
-  view = ["hints", "dependencies"].includes(wanted) ? wanted : "function";
-  if (view === "function") current = functions[Number(index)] ? Number(index) : 0;
-  layout = null;
-  byId("tabs").replaceChildren(...[["function", "Functions", `/${current}`], ["hints", "Where a hint would pay", ""],
-    ["dependencies", `False dependencies (${dependencies.length})`, ""]].map(([name, label, rest]) =>
-    html("a", { href: `#${name}${rest}`, "aria-current": name === view ? "page" : null }, label)));
-  const content = view === "hints" ? hintView() : view === "dependencies" ? dependencyView() : functionView(current);
-  byId("main").replaceChildren(html("div", {}, content));
-  byId("main").scrollTop = 0;
-  if (layout?.blocks[Number(block ?? NaN)]) layout.pick(Number(block));
-  else centre(document.querySelector(`#graph [data-block="${layout?.opensAt}"]`));
-
-  const list = byId("list"), top = matches.indexOf(current) * ROW_HEIGHT;
-  drawList();
-  if (top >= 0) list.scrollTop = Math.min(top, Math.max(list.scrollTop, top + ROW_HEIGHT - list.clientHeight));
-}
-
-const taken = report.totals.expectedTaken;
-if (taken.before > 0)
-  byId("totals").textContent = `Taken branches: ${(taken.after / taken.before).toFixed(2)}× those with no layout; floor ${(taken.floor / taken.before).toFixed(2)}×`;
-byId("search").oninput = search;
-byId("list").onscroll = drawList;
-byId("main").onclick = (event) => {
-  const node = event.target.closest("[data-block]");
-  if (node) layout.pick(Number(node.dataset.block), node.closest(".pane"));
-};
-document.onkeydown = (event) => {
-  const searching = event.target === byId("search");
-  const by = { ArrowDown: 1, ArrowUp: -1, Enter: searching ? 0 : undefined }[event.key];
-  if (event.key === "/" && !searching) byId("search").focus();
-  else if (by !== undefined && (searching || event.target.closest("aside"))) {
-    step(by);
-    if (!searching) byId("list").focus();
-  } else return;
-  event.preventDefault();
-};
-window.onhashchange = window.onresize = show;
-show();

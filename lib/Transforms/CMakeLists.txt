@@ -1,0 +1,12 @@
+hotlane_component(HotlaneTransforms
+  Chains.cpp
+  Conditions.cpp
+  Growth.cpp
+  Inlining.cpp
+  Measure.cpp
+  Outline.cpp
+  RarePaths.cpp
+  Rewrites.cpp
+  SelectPass.cpp
+  StateMachines.cpp
+)
