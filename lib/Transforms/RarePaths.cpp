@@ -109,6 +109,17 @@ static bool holdsAcrossCall(const BlockSet &Rest, ArrayRef<Value *> Inputs) {
   return any_of(Inputs, [&](Value *V) { return any_of(V->users(), IsLate); });
 }
 
+/// Each part has its own copy of the stack slots, so none may hand one on, or
+/// be handed one.
+static bool sharesSlots(const Division &Plan, const BlockSet &Rest) {
+  auto IsReached = [&](BasicBlock *BB) { return Rest.contains(BB); };
+  return any_of(Plan.F->front(), IsaPred<AllocaInst>) &&
+         (isa<PHINode>(Rest.front()->front()) ||
+          any_of(make_second_range(Plan.Exits), [&](const Exit &Other) {
+            return any_of(Other.Sources, IsReached);
+          }));
+}
+
 /// By the shape of \p F alone, as the estimate costs more.
 static std::optional<Division> divisionOf(Function &F) {
   if (F.size() < 2 || F.size() > MaxBlocks)
@@ -138,6 +149,7 @@ static std::optional<Division> divisionOf(Function &F) {
              (T->isIntegerTy() && T->getIntegerBitWidth() <= 64);
     };
     if (Inputs.size() > MaxInputs || !all_of(Inputs, FitsRegister) ||
+        sharesSlots(Plan, Rest) ||
         any_of(Way.Sources, [&](BasicBlock *BB) { return Rest.contains(BB); }))
       return std::nullopt;
     for (BasicBlock *BB : Rest) {
