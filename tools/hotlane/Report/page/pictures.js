@@ -34,7 +34,7 @@ function neighbourhood(shown, id) {
     const x = (width * (at + 0.5)) / all.length;
     return [shown.line(edge, "edge", `M${x},${y}L${width / 2},100`), box(edge[far], x, y)];
   });
-  return [heading("Flow graph", `B${id}, with its hottest ways in and out`), html("div", { class: "pane", id: "graph" },
+  return [heading("Flow graph", `B${id} and its neighbours`), html("div", { class: "pane", id: "graph" },
     svg("svg", { viewBox: `0 0 ${width} 200`, role: "img", "aria-label": "Flow graph", style: `width: ${100 * shown.graphZoom}%` },
       row("to", "from", 20), row("from", "to", 180), box(id, width / 2, 100)))];
 }
