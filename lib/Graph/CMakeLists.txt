@@ -1,1 +1,1 @@
-hotlane_component(HotlaneGraph Edits.cpp FlowGraph.cpp)
+hotlane_component(HotlaneGraph PLAIN Edits.cpp FlowGraph.cpp)

@@ -1,4 +1,4 @@
-hotlane_component(HotlaneLayout
+hotlane_component(HotlaneLayout PLAIN
   Alignment.cpp
   Arrange.cpp
   Budget.cpp

@@ -13,6 +13,7 @@ add_library(HotlanePlugin STATIC
   Training.cpp
 )
 target_link_libraries(HotlanePlugin PRIVATE HotlaneSettings ${components})
+target_precompile_headers(HotlanePlugin REUSE_FROM hotlane-compiler-headers)
 
 # Weak references let any host load the plugin, and HostCheck.cpp then speak.
 find_program(HOTLANE_OBJCOPY llvm-objcopy HINTS "${LLVM_TOOLS_BINARY_DIR}" REQUIRED)

@@ -12,6 +12,8 @@ function(hotlane_checked_copy component)
   list(TRANSFORM sources PREPEND "${folder}/" REGEX "^[^/]")
   add_library(${component}Checked OBJECT EXCLUDE_FROM_ALL ${sources})
   target_link_libraries(${component}Checked PUBLIC HotlaneAssertions)
+  # Or clang-tidy would read each file twice.
+  set_target_properties(${component}Checked PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
   target_include_directories(${component}Checked PUBLIC
     $<TARGET_PROPERTY:${component},INCLUDE_DIRECTORIES>)
 endfunction()

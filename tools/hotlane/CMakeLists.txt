@@ -43,6 +43,10 @@ add_executable(hotlane
   Tune/Tune.cpp
 )
 target_include_directories(hotlane PRIVATE .)
+# A precompiled header needs the flags that it was made with, and so no -fPIE.
+set_target_properties(hotlane PROPERTIES POSITION_INDEPENDENT_CODE OFF)
+target_compile_options(hotlane PRIVATE -fPIC)
+target_precompile_headers(hotlane REUSE_FROM hotlane-plain-headers)
 target_link_libraries(hotlane PRIVATE HotlaneSettings HotlaneGraph HotlaneLayout HotlaneProfile HotlaneSupport LLVM)
 
 # The report's page is compiled into the tool.

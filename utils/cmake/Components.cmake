@@ -34,9 +34,30 @@ target_compile_definitions(HotlaneSettings INTERFACE
 target_compile_options(HotlaneSettings INTERFACE
   -fno-rtti -fno-exceptions -ffp-contract=off -Wall -Wextra -Wno-unused-parameter)
 
-# hotlane_component(NAME SOURCE...) makes one folder of lib/ an object library.
+# Parsing LLVM's headers is most of the time that a build or a lint takes.
+set(plain_headers <map> <string> <vector> <llvm/ADT/DenseMap.h> <llvm/ADT/STLExtras.h> <llvm/ADT/StringExtras.h>
+  <llvm/Support/CommandLine.h> <llvm/Support/Error.h> <llvm/Support/FileSystem.h> <llvm/Support/FormatVariadic.h>
+  <llvm/Support/JSON.h>)
+set(compiler_headers <llvm/Analysis/LoopInfo.h> <llvm/Analysis/OptimizationRemarkEmitter.h>
+  <llvm/CodeGen/MachineFunctionPass.h> <llvm/CodeGen/TargetInstrInfo.h> <llvm/IR/Dominators.h> <llvm/IR/IRBuilder.h>
+  <llvm/IR/IntrinsicInst.h> <llvm/IR/Module.h> <llvm/IR/PatternMatch.h>)
+file(CONFIGURE OUTPUT empty.cpp CONTENT "")
+foreach(kind plain compiler)
+  add_library(hotlane-${kind}-headers OBJECT "${PROJECT_BINARY_DIR}/empty.cpp")
+  target_link_libraries(hotlane-${kind}-headers PRIVATE HotlaneSettings)
+  target_precompile_headers(hotlane-${kind}-headers PRIVATE ${${kind}_headers})
+endforeach()
+
+# hotlane_component(NAME [PLAIN] SOURCE...) makes one folder of lib/ an object
+# library. A plain one works on numbers, and knows no IR.
 function(hotlane_component name)
-  add_library(${name} OBJECT ${ARGN})
+  cmake_parse_arguments(ARG PLAIN "" "" ${ARGN})
+  add_library(${name} OBJECT ${ARG_UNPARSED_ARGUMENTS})
   target_link_libraries(${name} PUBLIC HotlaneSettings)
+  if(ARG_PLAIN)
+    target_precompile_headers(${name} REUSE_FROM hotlane-plain-headers)
+  else()
+    target_precompile_headers(${name} REUSE_FROM hotlane-compiler-headers)
+  endif()
   set_property(DIRECTORY "${PROJECT_SOURCE_DIR}" APPEND PROPERTY HOTLANE_COMPONENTS ${name})
 endfunction()

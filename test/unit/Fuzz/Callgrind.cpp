@@ -2,8 +2,8 @@
 
 // The reader is private to its file.
 #include "Run/Callgrind.cpp"
-#include "Run/Counts.h"
 #include "Fuzz.h"
+#include "Run/Counts.h"
 
 static void fuzz(StringRef Input) {
   static Trace Traced;

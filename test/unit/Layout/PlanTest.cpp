@@ -197,8 +197,8 @@ TEST(Copying, LeavesAnErraticLoopAlone) {
   // A copy for the entry's arm lies outside the loop, and runs once a call.
   auto CopiesInLoop = [&] {
     Plan P = planLayout(Graph, copying());
-    return count_if(drop_begin(P.Graph.Blocks, Graph.size()),
-                    [](const Block &B) { return B.Frequency > 1.01; });
+    return llvm::count_if(llvm::drop_begin(P.Graph.Blocks, Graph.size()),
+                          [](const Block &B) { return B.Frequency > 1.01; });
   };
   EXPECT_EQ(CopiesInLoop(), 0);
   Graph[4].Calls = true;
