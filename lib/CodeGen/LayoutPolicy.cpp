@@ -31,6 +31,7 @@ static Budget budgetFor(const Function &F, const FunctionTemperature &Heat,
   // In millionths, as LLVM's own hot threshold.
   constexpr uint32_t NearlyAll = 990000;
   ProgramCounts Program{Summary->getNumCounts(), Summary->getTotalCount()};
+  Program.Sampled = PSI.hasSampleProfile();
   for (const ProfileSummaryEntry &Entry : Summary->getDetailedSummary())
     if (Entry.Cutoff <= NearlyAll)
       Program.HotCounters = Entry.NumCounts;

@@ -32,21 +32,28 @@ Budget hotlane::budgetByProfile(const FlowGraph &Graph, uint64_t Entries,
   constexpr unsigned LongestPath = 4 * LineBytes;
   // A small function may hold the program's one hot loop.
   constexpr unsigned FreeBytes = 2 * LongestPath;
-
-  double Share =
-      ShareOfMeanCounter / std::max(Program.Counters, FewestCounters);
+  // Samples do not show the counters that never ran, which raises their mean.
+  constexpr double ShareOfMeanHotCounter = 0.005;
   // Hot code of about this many counters fills the first-level cache. Beyond
-  // that, each byte pushes another out.
-  constexpr double CountersInCache = 600;
-  Share *= std::max(1.0, Program.HotCounters / CountersInCache);
-  double Price = Share * static_cast<double>(Program.Total) /
+  // that a copy's lines miss, each about as often as a hot counter runs.
+  constexpr double CountersInCache = 400, ProbesPerCounter = 2.5;
+  constexpr double MissesPerByte = 0.02;
+
+  double Hot = std::max<uint64_t>(Program.HotCounters, 1);
+  double Fit = CountersInCache * (Program.Sampled ? ProbesPerCounter : 1);
+  double Whole = static_cast<double>(Program.Total) /
                  static_cast<double>(std::max<uint64_t>(Entries, 1));
+  double Price =
+      Whole *
+      std::min(ShareOfMeanCounter / std::max(Program.Counters, FewestCounters),
+               ShareOfMeanHotCounter / Hot);
+  double Crowding = Whole / Hot * MissesPerByte * std::max(0.0, 1 - Fit / Hot);
   Budget Result{.PerByte = std::min(Price, DearestByte), .Copies = {}};
   if (Entries)
     Result.Copies = {.Bytes = bodyBytes(Graph) / 2 + FreeBytes,
                      .PathBytes = LongestPath,
                      .LoopBytes = LongestPath,
-                     .MinGainPerByte = Price};
+                     .MinGainPerByte = Price + Crowding};
   return Result;
 }
 

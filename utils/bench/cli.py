@@ -59,7 +59,7 @@ def _parser() -> argparse.ArgumentParser:
                                      formatter_class=argparse.RawDescriptionHelpFormatter)
     add = parser.add_argument
     add("step", nargs="?", choices=STEPS, default="all", metavar="STEP")
-    add("--large", action="store_true", help="the programs with over 2 MB of text, in place of the small ones")
+    add("--large", action="store_true", help="the programs with megabytes of text, in place of the small ones")
     add("--slow", action="store_true", help="the slow tier: GCC's cc1, at -O3 with ThinLTO")
     add("--programs", metavar="A,B", help="only these programs, or for scaling these shapes")
     add("--builds", metavar="A,B", help="only these builds (with --try, the default is none)")

@@ -1,4 +1,4 @@
-"""Finds the sources and flags of the programs with over 2 MB of text, by letting make run a compiler that pretends."""
+"""Finds the sources and flags of the programs with megabytes of text, by letting make run a compiler that pretends."""
 from __future__ import annotations
 
 import dataclasses

@@ -18,6 +18,8 @@ struct ProgramCounts {
   uint64_t Counters = 0, Total = 0;
   /// The counters that make up nearly all of Total.
   uint64_t HotCounters = 0;
+  /// The counters are then probes, which nearly every block has.
+  bool Sampled = false;
 };
 
 Budget budgetForSize(bool Smallest);

@@ -2,6 +2,7 @@
 
 #include "hotlane/Layout/Plan.h"
 #include "Graphs.h"
+#include "hotlane/Layout/Budget.h"
 #include "hotlane/Layout/Refine.h"
 #include "llvm/Transforms/Utils/CodeLayout.h"
 #include "gtest/gtest.h"
@@ -274,4 +275,19 @@ TEST(Plans, GiveAHugeFunctionTheTracesAlone) {
   Plan P = planLayout(Graph, copying());
   EXPECT_TRUE(P.TooLarge);
   EXPECT_EQ(P.Order, traces(Graph));
+}
+
+TEST(Budget, ALargeHotSetMakesCopiesDearButNotTheOrder) {
+  FlowGraph Graph;
+  Graph.Blocks.resize(1);
+  // A server that runs each hot counter once for each of 10,000 requests.
+  auto For = [&](uint64_t Hot, uint64_t Counters, bool Sampled) {
+    return budgetByProfile(Graph, 10000, {Counters, Hot * 10000, Hot, Sampled});
+  };
+  Budget Small = For(100, 50000, false);
+  EXPECT_EQ(Small.Copies.MinGainPerByte, Small.PerByte);
+  for (Budget Large : {For(3000, 50000, false), For(8000, 12000, true)}) {
+    EXPECT_LT(Large.PerByte, 0.01);
+    EXPECT_GT(Large.Copies.MinGainPerByte, 3 * Large.PerByte);
+  }
 }
