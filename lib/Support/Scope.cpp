@@ -86,6 +86,9 @@ const char *hotlane::outOfScope(const Function &F) {
     return "it is naked";
   if (F.hasGC())
     return "it uses a garbage collector";
+  // LLVM's hardening of loads can crash a program, by where values are spilled.
+  if (F.hasFnAttribute(Attribute::SpeculativeLoadHardening))
+    return "it hardens speculative loads";
   // __morestack finds the function's body by the distance from its call.
   if (F.hasFnAttribute("split-stack"))
     return "it has a split stack";
