@@ -1,5 +1,5 @@
 # The part that knows no LLVM IR, which the unit tests link by itself.
-hotlane_component(HotlaneStalls
+hotlane_component(HotlaneStalls PLAIN
   Clearance.cpp
   Stalls.cpp
 )

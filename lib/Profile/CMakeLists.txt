@@ -6,3 +6,4 @@ add_library(HotlaneProfile OBJECT
   TimeToCounts.cpp
 )
 target_link_libraries(HotlaneProfile PUBLIC HotlaneSettings)
+target_precompile_headers(HotlaneProfile REUSE_FROM hotlane-plain-headers)

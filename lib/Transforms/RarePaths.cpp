@@ -37,6 +37,10 @@ struct Exit {
   SmallSetVector<BasicBlock *, 2> Sources;
   /// Of the function's calls.
   double Share = 0;
+
+  bool isReachedFrom(const BlockSet &Rest) const {
+    return any_of(Sources, [&](BasicBlock *BB) { return Rest.contains(BB); });
+  }
 };
 
 struct Division {
@@ -112,12 +116,10 @@ static bool holdsAcrossCall(const BlockSet &Rest, ArrayRef<Value *> Inputs) {
 /// Each part has its own copy of the stack slots, so none may hand one on, or
 /// be handed one.
 static bool sharesSlots(const Division &Plan, const BlockSet &Rest) {
-  auto IsReached = [&](BasicBlock *BB) { return Rest.contains(BB); };
   return any_of(Plan.F->front(), IsaPred<AllocaInst>) &&
          (isa<PHINode>(Rest.front()->front()) ||
-          any_of(make_second_range(Plan.Exits), [&](const Exit &Other) {
-            return any_of(Other.Sources, IsReached);
-          }));
+          any_of(make_second_range(Plan.Exits),
+                 [&](const Exit &Other) { return Other.isReachedFrom(Rest); }));
 }
 
 /// By the shape of \p F alone, as the estimate costs more.
@@ -149,8 +151,7 @@ static std::optional<Division> divisionOf(Function &F) {
              (T->isIntegerTy() && T->getIntegerBitWidth() <= 64);
     };
     if (Inputs.size() > MaxInputs || !all_of(Inputs, FitsRegister) ||
-        sharesSlots(Plan, Rest) ||
-        any_of(Way.Sources, [&](BasicBlock *BB) { return Rest.contains(BB); }))
+        sharesSlots(Plan, Rest) || Way.isReachedFrom(Rest))
       return std::nullopt;
     for (BasicBlock *BB : Rest) {
       if (Seen.insert(BB))
