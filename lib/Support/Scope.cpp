@@ -86,7 +86,9 @@ const char *hotlane::outOfScope(const Function &F) {
     return "it is naked";
   if (F.hasGC())
     return "it uses a garbage collector";
-  // LLVM's hardening of loads can crash a program, by where values are spilled.
+  // After a call, LLVM's hardening reads the return address from below the
+  // stack. The allocator may put `push $2; pop %rdi` first, depending on its
+  // weights.
   if (F.hasFnAttribute(Attribute::SpeculativeLoadHardening))
     return "it hardens speculative loads";
   // __morestack finds the function's body by the distance from its call.
