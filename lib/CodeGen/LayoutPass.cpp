@@ -6,6 +6,7 @@
 #include "hotlane/CodeGen/LayoutPolicy.h"
 #include "hotlane/CodeGen/LayoutRemark.h"
 #include "hotlane/CodeGen/Parts.h"
+#include "hotlane/Frequency/Metadata.h"
 #include "hotlane/Graph/Edits.h"
 #include "hotlane/Support/Scope.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
@@ -28,6 +29,9 @@ const char *hotlane::layoutRefusal(const Function &F,
     return Reason;
   if (!layoutChoice(F).value_or(Options.Enabled))
     return "layout is turned off for it";
+  // Fewer taken branches gain nothing there, and cost the predictor history.
+  if (F.hasFnAttribute(ErraticFunction) && !layoutChoice(F))
+    return "much of its time goes to mispredictions";
   return nullptr;
 }
 

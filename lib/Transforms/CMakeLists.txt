@@ -6,6 +6,8 @@ hotlane_component(HotlaneTransforms
   Measure.cpp
   Outline.cpp
   RarePaths.cpp
+  Region.cpp
+  RegionChoice.cpp
   Rewrites.cpp
   SelectPass.cpp
   StateMachines.cpp

@@ -54,7 +54,7 @@ private:
 
 } // namespace
 
-void hotlane::measureChains(const Loop *L, Value &Condition,
+void hotlane::measureChains(const Loop *L, ArrayRef<Value *> Conditions,
                             ArrayRef<Instruction *> Results,
                             ArrayRef<Value *> Usual, Choice &Out) {
   constexpr size_t MostCarried = 16;
@@ -72,7 +72,9 @@ void hotlane::measureChains(const Loop *L, Value &Condition,
       Carried.push_back(&Phi);
 
   Paths Round(*L, Carried);
-  std::optional<int> Decided = Round.to(&Condition);
+  std::optional<int> Decided;
+  for (const Value *Each : Conditions)
+    Decided = std::max(Decided, Round.to(Each));
   if (!Decided)
     return;
   int Ready = 0;

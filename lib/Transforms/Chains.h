@@ -21,8 +21,10 @@ class Value;
 namespace hotlane {
 
 /// Fills in ConditionDelay and ChainGrowth, for \p Results that choose between
-/// values by \p Condition. \p Usual is what they mostly take. \p L may be null.
-void measureChains(const llvm::Loop *L, llvm::Value &Condition,
+/// values by \p Conditions. \p Usual is what they mostly take. \p L may be
+/// null.
+void measureChains(const llvm::Loop *L,
+                   llvm::ArrayRef<llvm::Value *> Conditions,
                    llvm::ArrayRef<llvm::Instruction *> Results,
                    llvm::ArrayRef<llvm::Value *> Usual, Choice &Out);
 

@@ -13,19 +13,24 @@ struct FormCosts {
 };
 
 struct Choice {
-  /// The share of runs that a predictor gets wrong, and what each costs.
-  double Misses, Penalty;
+  /// The mispredictions in one run that only a branch has.
+  double Misses = 0;
   /// The instructions that only a select would run.
   double WastedWork = 0;
   /// Cycles until the condition is known, which a misprediction also loses.
   double ConditionDelay = 0;
   /// Cycles by which a select lengthens the chain round the loop.
   double ChainGrowth = 0;
+  /// Cycles for which other work waits, on no such chain.
+  double Stalls = 0;
 
   FormCosts costs() const {
+    // LLVM's models give 14 to 18 cycles, and leave out refilling the caches of
+    // decoded instructions.
+    constexpr double Penalty = 18;
     constexpr double InstructionsPerCycle = 3;
     return {Misses * (Penalty + ConditionDelay),
-            WastedWork / InstructionsPerCycle + ChainGrowth};
+            WastedWork / InstructionsPerCycle + ChainGrowth + Stalls};
   }
 
   /// The model is rough, so a change has to win by this factor.

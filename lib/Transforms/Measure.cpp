@@ -1,6 +1,9 @@
 // The model is Seznec's GEHL. Tables of small counters are indexed by the
 // condition and by ever longer stretches of history, and their sum votes.
 //
+// A CPU's history holds only branches. So a branch is predicted from those, and
+// a select, to learn how it would fare as one, from selects too.
+//
 // History is the thread's own. Tables and counts are shared without locks: a
 // race loses one update. Counts live in a mapped file, so they survive fork and
 // any signal.
@@ -72,27 +75,32 @@ static Value *vote(IRBuilder<> &Code, Value *History, Value *Key, Value *Held) {
   return Code.CreateIsNeg(Right);
 }
 
-/// void (Outcomes *, key, held)
+/// void (Outcomes *, key, held, is a select)
 static Function *definePredictor(Module &M) {
   IRBuilder<> Code(M.getContext());
   Type *Word = Code.getInt64Ty();
   auto *F = Function::Create(
-      FunctionType::get(Code.getVoidTy(),
-                        {Code.getPtrTy(), Word, Code.getInt1Ty()}, false),
+      FunctionType::get(
+          Code.getVoidTy(),
+          {Code.getPtrTy(), Word, Code.getInt1Ty(), Code.getInt1Ty()}, false),
       GlobalValue::LinkOnceODRLinkage, "hotlane.predict", M);
   share(*F);
   F->setDoesNotThrow();
   Code.SetInsertPoint(BasicBlock::Create(M.getContext(), "", F));
-  auto *Recent =
-      zeroed(M, Word, GlobalValue::LinkOnceODRLinkage, "hotlane.history");
+  auto *Recent = zeroed(M, ArrayType::get(Word, 2),
+                        GlobalValue::LinkOnceODRLinkage, "hotlane.histories");
   share(*Recent);
   Recent->setThreadLocalMode(GlobalValue::InitialExecTLSModel);
   Value *Key = F->getArg(1), *Held = F->getArg(2),
-        *Own = Code.CreateThreadLocalAddress(Recent);
+        *OfBranches = Code.CreateThreadLocalAddress(Recent),
+        *OfAll = Code.CreateConstGEP1_32(Word, OfBranches, 1),
+        *Own = Code.CreateSelect(F->getArg(3), OfAll, OfBranches);
   Value *History = Code.CreateLoad(Word, Own),
+        *All = Code.CreateLoad(Word, OfAll),
         *Missed = vote(Code, History, Key, Held);
   Value *Bit =
       Code.CreateXor(Code.CreateZExt(Held, Word), Code.CreateAnd(Key, 1));
+  Code.CreateStore(Code.CreateOr(Code.CreateShl(All, 1), Bit), OfAll);
   Code.CreateStore(Code.CreateOr(Code.CreateShl(History, 1), Bit), Own);
   for (auto [Offset, Happened] :
        {std::pair<size_t, Value *>(offsetof(Outcomes, Runs), Code.getTrue()),
@@ -195,6 +203,7 @@ void hotlane::measureConditions(Module &M, ArrayRef<NamedCondition> All,
     Value *Own = Code.CreatePtrAdd(Code.CreateLoad(Code.getPtrTy(), Counts),
                                    Code.getInt64(Index * sizeof(Outcomes)));
     Code.CreateCall(Predict, {Own, Code.getInt64(Each.Key),
-                              Code.CreateFreeze(outcomeOf(*Each.User, Code))});
+                              Code.CreateFreeze(outcomeOf(*Each.User, Code)),
+                              Code.getInt1(isa<SelectInst>(Each.User))});
   }
 }

@@ -1,97 +1,11 @@
 #include "Rewrites.h"
 #include "llvm/ADT/SetVector.h"
-#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IRBuilder.h"
-#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
-#include "llvm/Transforms/Utils/Local.h"
 
 using namespace llvm;
 using namespace hotlane;
-
-/// Even a load that cannot trap may race.
-static bool isHarmless(const Instruction &I) {
-  return I.isDebugOrPseudoInst() ||
-         (!I.mayReadOrWriteMemory() && !isa<PHINode>(I) &&
-          isSafeToSpeculativelyExecute(&I) &&
-          // The program may test the flags that these raise.
-          !I.getFunction()->hasFnAttribute(Attribute::StrictFP));
-}
-
-/// The block that \p Arm leads to, if it is no more than a harmless way there.
-static BasicBlock *pastArm(BasicBlock *Arm, const BasicBlock *Head) {
-  constexpr unsigned MostInstructions = 16;
-  bool Passes = Arm->getUniquePredecessor() == Head &&
-                !Arm->hasAddressTaken() &&
-                isa<BranchInst>(Arm->getTerminator()) &&
-                !hasNItemsOrMore(*Arm, MostInstructions) &&
-                all_of(drop_end(*Arm), isHarmless);
-  return Passes ? Arm->getSingleSuccessor() : nullptr;
-}
-
-std::optional<Diamond> Diamond::at(BranchInst &Branch) {
-  BasicBlock *Head = Branch.getParent(), *True = Branch.getSuccessor(0),
-             *False = Branch.getSuccessor(1);
-  BasicBlock *PastTrue = pastArm(True, Head), *PastFalse = pastArm(False, Head);
-  std::optional<Diamond> Found;
-  if (True == False)
-    return Found;
-  if (PastTrue && PastTrue == PastFalse)
-    Found = Diamond{&Branch, {True, False}, PastTrue};
-  else if (PastTrue == False)
-    Found = Diamond{&Branch, {True, Head}, False};
-  else if (PastFalse == True)
-    Found = Diamond{&Branch, {Head, False}, True};
-  // x86 has no select for the other types.
-  if (Found && !all_of(Found->choices(), [](const PHINode *Phi) {
-        return Phi->getType()->isIntOrPtrTy() || Phi->getType()->isFloatTy() ||
-               Phi->getType()->isDoubleTy();
-      }))
-    return std::nullopt;
-  return Found;
-}
-
-SmallVector<PHINode *, 2> Diamond::choices() const {
-  SmallVector<PHINode *, 2> Differing;
-  for (PHINode &Phi : Join->phis())
-    if (Phi.getIncomingValueForBlock(From[0]) !=
-        Phi.getIncomingValueForBlock(From[1]))
-      Differing.push_back(&Phi);
-  return Differing;
-}
-
-unsigned Diamond::sizeOf(unsigned Side) const {
-  return From[Side] == Branch->getParent() ? 0
-                                           : From[Side]->sizeWithoutDebug() - 1;
-}
-
-void Diamond::flatten() const {
-  BasicBlock *Head = Branch->getParent();
-  for (BasicBlock *Arm : From)
-    if (Arm != Head)
-      hoistAllInstructionsInto(Head, Branch, Arm);
-  IRBuilder<> Code(Branch);
-  for (PHINode &Phi : Join->phis()) {
-    Value *True = Phi.getIncomingValueForBlock(From[0]),
-          *False = Phi.getIncomingValueForBlock(From[1]);
-    auto *Select =
-        True == False
-            ? nullptr
-            : Code.Insert(SelectInst::Create(Branch->getCondition(), True,
-                                             False, "", nullptr, Branch));
-    if (Phi.getBasicBlockIndex(Head) < 0)
-      Phi.addIncoming(True, Head);
-    Phi.setIncomingValueForBlock(Head, Select ? Select : True);
-    if (Select)
-      keepAsSelect(*Select);
-  }
-  Code.CreateBr(Join);
-  Branch->eraseFromParent();
-  for (BasicBlock *Arm : From)
-    if (Arm != Head)
-      DeleteDeadBlock(Arm, nullptr, /*KeepOneInputPHIs=*/true);
-}
 
 void hotlane::keepAsSelect(SelectInst &Select) {
   Select.setMetadata(LLVMContext::MD_unpredictable,
@@ -139,23 +53,28 @@ BranchInst *hotlane::makeBranch(ArrayRef<SelectInst *> Group) {
   return cast<BranchInst>(Head->getTerminator());
 }
 
+/// The block that \p Target leads to, if it is an empty arm of \p Head.
+static BasicBlock *pastArm(BasicBlock *Target, const BasicBlock *Head) {
+  bool Passes = Target->getUniquePredecessor() == Head &&
+                !Target->hasAddressTaken() &&
+                isa<BranchInst>(Target->getTerminator()) &&
+                Target->sizeWithoutDebug() == 1;
+  return Passes ? Target->getSingleSuccessor() : nullptr;
+}
+
 /// The block by which the switch's \p Target enters \p Join, or null.
 static BasicBlock *wayInto(BasicBlock *Join, BasicBlock *Head,
                            BasicBlock *Target) {
   if (Target == Join)
     return Head;
-  return pastArm(Target, Head) == Join && Target->sizeWithoutDebug() == 1
-             ? Target
-             : nullptr;
+  return pastArm(Target, Head) == Join ? Target : nullptr;
 }
 
 bool hotlane::makeTable(SwitchInst &Switch) {
   // Four cache lines for each byte of a value.
   constexpr uint64_t MostEntries = 256;
   BasicBlock *Head = Switch.getParent(), *Default = Switch.getDefaultDest();
-  BasicBlock *Join = Default->sizeWithoutDebug() == 1 && pastArm(Default, Head)
-                         ? pastArm(Default, Head)
-                         : Default;
+  BasicBlock *Join = pastArm(Default, Head) ? pastArm(Default, Head) : Default;
   auto *Kind = cast<IntegerType>(Switch.getCondition()->getType());
   if (!Switch.getNumCases() || Kind->getBitWidth() > 64 || Join == Head)
     return false;

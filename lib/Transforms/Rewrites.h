@@ -7,21 +7,6 @@
 
 namespace hotlane {
 
-/// A branch whose arms only compute values, and can do so without harm.
-struct Diamond {
-  static std::optional<Diamond> at(llvm::BranchInst &Branch);
-
-  /// The join's phis that differ between the arms.
-  llvm::SmallVector<llvm::PHINode *, 2> choices() const;
-  unsigned sizeOf(unsigned Side) const;
-  void flatten() const;
-
-  llvm::BranchInst *Branch;
-  /// For each side, the block that enters the join: an arm, or the head.
-  llvm::BasicBlock *From[2];
-  llvm::BasicBlock *Join;
-};
-
 /// Keeps the code generator from making a branch of \p Select.
 void keepAsSelect(llvm::SelectInst &Select);
 

@@ -1,35 +1,37 @@
-// Every choice is made on the function as it came, and then all are applied.
+// Selects and switches are judged on the function as it came, and branches on
+// what is then left.
 
 #include "hotlane/Transforms/SelectPass.h"
 #include "Chains.h"
 #include "Conditions.h"
 #include "Growth.h"
+#include "RegionChoice.h"
 #include "Rewrites.h"
 #include "hotlane/Frequency/Metadata.h"
 #include "hotlane/Support/Annotations.h"
 #include "hotlane/Support/Outcomes.h"
 #include "hotlane/Support/Scope.h"
+#include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StableHashing.h"
 #include "llvm/Analysis/BlockFrequencyInfo.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
+#include "llvm/IR/Dominators.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/ProfDataUtils.h"
 #include "llvm/Support/FormatVariadic.h"
+#include <cmath>
 
 using namespace llvm;
 using namespace hotlane;
 
-/// Cycles. LLVM's models give 14 to 18, and leave out refilling the caches of
-/// decoded instructions.
-static constexpr double Penalty = 18;
 /// Fewer runs measure how fast the predictor learns.
 static constexpr uint64_t LeastRuns = 1000;
 
 namespace {
 
-enum class Form { AsItIs, Select, Branch, Table };
+enum class Form { AsItIs, Select, Branch, Table, Joined };
 
 struct Decision {
   Instruction *User;
@@ -58,23 +60,6 @@ static std::optional<Outcomes> outcomesOf(uint64_t Key,
              : std::nullopt;
 }
 
-static Form chooseForBranch(BranchInst &Branch, double Holds, const Loop *L,
-                            Choice &Figures) {
-  std::optional<Diamond> Shape = Diamond::at(Branch);
-  if (!Shape)
-    return Form::AsItIs;
-  SmallVector<Instruction *> Results;
-  SmallVector<Value *> Usual;
-  for (PHINode *Phi : Shape->choices()) {
-    Usual.push_back(Phi->getIncomingValueForBlock(Shape->From[Holds < 0.5]));
-    Results.push_back(Phi);
-  }
-  measureChains(L, *Branch.getCondition(), Results, Usual, Figures);
-  Figures.WastedWork = (1 - Holds) * Shape->sizeOf(0) +
-                       Holds * Shape->sizeOf(1) + 2 * Results.size();
-  return Figures.favoursSelect() ? Form::Select : Form::AsItIs;
-}
-
 static Form chooseForSelect(SelectInst &Select, double Holds, const Loop *L,
                             Choice &Figures) {
   SmallVector<Instruction *> Results;
@@ -83,7 +68,7 @@ static Form chooseForSelect(SelectInst &Select, double Holds, const Loop *L,
     Usual.push_back(Holds < 0.5 ? Each->getFalseValue() : Each->getTrueValue());
     Results.push_back(Each);
   }
-  measureChains(L, *Select.getCondition(), Results, Usual, Figures);
+  measureChains(L, Select.getCondition(), Results, Usual, Figures);
   Figures.WastedWork = Results.size();
   if (Figures.favoursSelect())
     return Form::Select;
@@ -95,19 +80,22 @@ static Form chooseForSelect(SelectInst &Select, double Holds, const Loop *L,
   return !Forbidden && Figures.favoursBranch() ? Form::Branch : Form::AsItIs;
 }
 
+static bool mayChange(const Instruction &User, const Outcomes &Seen) {
+  return Seen.Runs >= LeastRuns && !User.getFunction()->hasOptSize();
+}
+
+/// For a select or a switch.
 static Decision decide(Instruction &User, const Outcomes &Seen,
                        const LoopInfo &Loops) {
   // A table's clamp and load.
   constexpr double TableWork = 6;
-  double Runs = Seen.Runs, Holds = Seen.Held / Runs;
-  Decision D{&User, Seen, {.Misses = Seen.Missed / Runs, .Penalty = Penalty}};
-  const Loop *L = Loops.getLoopFor(User.getParent());
-  if (Seen.Runs < LeastRuns || User.getFunction()->hasOptSize())
+  Behaviour Usual(Seen);
+  Decision D{&User, Seen, {.Misses = Usual.Misses}};
+  if (!mayChange(User, Seen))
     return D;
-  if (auto *Branch = dyn_cast<BranchInst>(&User)) {
-    D.Becomes = chooseForBranch(*Branch, Holds, L, D.Figures);
-  } else if (auto *Select = dyn_cast<SelectInst>(&User)) {
-    D.Becomes = chooseForSelect(*Select, Holds, L, D.Figures);
+  if (auto *Select = dyn_cast<SelectInst>(&User)) {
+    D.Becomes = chooseForSelect(*Select, Usual.Holds,
+                                Loops.getLoopFor(User.getParent()), D.Figures);
   } else {
     D.Figures.WastedWork = TableWork;
     if (D.Figures.favoursSelect() &&
@@ -117,80 +105,122 @@ static Decision decide(Instruction &User, const Outcomes &Seen,
   return D;
 }
 
-/// These counts are for the branch as it now is, after unrolling and threading.
-static void annotate(BranchInst &Branch, const Decision &D) {
-  writeMisses(Branch, D.Figures.Misses);
-  uint64_t Held = std::min<uint64_t>(D.Seen.Held, D.Seen.Runs);
+/// These figures are for the branch as it now is, after unrolling and
+/// threading.
+static void annotate(BranchInst &Branch, Behaviour Usual, uint64_t Runs) {
+  writeMisses(Branch, Usual.Misses);
+  uint64_t Held = std::min<uint64_t>(std::llround(Usual.Holds * Runs), Runs);
   if (Branch.getFunction()->hasProfileData())
-    setFittedBranchWeights(Branch, {Held, D.Seen.Runs - Held},
-                           /*IsExpected=*/false);
+    setFittedBranchWeights(Branch, {Held, Runs - Held}, /*IsExpected=*/false);
 }
 
-/// Returns what became of it.
-static Form apply(const Decision &D) {
-  if (auto *Switch = dyn_cast<SwitchInst>(D.User))
-    return D.Becomes == Form::Table && makeTable(*Switch) ? Form::Table
-                                                          : Form::AsItIs;
-  if (auto *Branch = dyn_cast<BranchInst>(D.User)) {
-    annotate(*Branch, D);
-    // An earlier change may have altered its arms.
-    std::optional<Diamond> Shape =
-        D.Becomes == Form::Select ? Diamond::at(*Branch) : std::nullopt;
-    if (Shape)
-      Shape->flatten();
-    return Shape ? Form::Select : Form::AsItIs;
-  }
-  auto Group = selectsLike(cast<SelectInst>(*D.User));
-  if (D.Becomes == Form::Branch)
-    annotate(*makeBranch(Group), D);
-  if (D.Becomes == Form::Select)
-    for (SelectInst *Each : Group)
-      keepAsSelect(*Each);
-  return D.Becomes;
-}
-
-static void applyAndRemark(const Decision &D,
-                           OptimizationRemarkEmitter &Remarks) {
+static void remark(Function &F, StringRef Was, const DebugLoc &At,
+                   const Decision &D) {
   // Below this a condition is of no interest unless it changes.
   constexpr double NotableMisses = 0.01;
-  static constexpr StringLiteral Names[] = {"", "select", "branch", "table"};
-  StringRef Was = isa<BranchInst>(D.User) ? "branch" : D.User->getOpcodeName();
-  DebugLoc At = D.User->getDebugLoc();
-  BasicBlock &Entry = D.User->getFunction()->front();
-  Form Became = apply(D);
-  if (Became == Form::AsItIs &&
-      (D.Figures.Misses < NotableMisses || D.Seen.Runs < LeastRuns))
+  static constexpr StringLiteral Names[] = {"", "select", "branch", "table",
+                                            "joined branch"};
+  if (D.Becomes == Form::AsItIs &&
+      (Behaviour(D.Seen).Misses < NotableMisses || D.Seen.Runs < LeastRuns))
     return;
-  Remarks.emit([&] {
+  OptimizationRemarkEmitter(&F, nullptr).emit([&] {
     OptimizationRemarkAnalysis Remark("hotlane-select", "Condition", At,
-                                      &Entry);
-    Remark << ore::NV("Was", Was) << " in "
-           << ore::NV("Function", Entry.getParent()) << " is mispredicted in "
+                                      &F.front());
+    Remark << ore::NV("Was", Was) << " in " << ore::NV("Function", &F)
+           << " is mispredicted in "
            << ore::NV("Missed", uint64_t(D.Seen.Missed)) << " of "
            << ore::NV("Runs", uint64_t(D.Seen.Runs)) << " runs";
-    if (Became != Form::AsItIs)
+    if (D.Becomes != Form::AsItIs)
       Remark
           << formatv(
                  ", so a branch costs {0:f1} cycles and none {1:f1}: it is a ",
                  D.Figures.costs().Branch, D.Figures.costs().Select)
                  .str()
-          << ore::NV("Is", Names[std::to_underlying(Became)]);
+          << ore::NV("Is", Names[std::to_underlying(D.Becomes)]);
     return Remark;
   });
+}
+
+static void applyAndRemark(Decision D) {
+  Function &F = *D.User->getFunction();
+  StringRef Was = D.User->getOpcodeName();
+  DebugLoc At = D.User->getDebugLoc();
+  if (D.Becomes == Form::Table && !makeTable(cast<SwitchInst>(*D.User)))
+    D.Becomes = Form::AsItIs;
+  if (D.Becomes == Form::Branch)
+    annotate(*makeBranch(selectsLike(cast<SelectInst>(*D.User))),
+             Behaviour(D.Seen), D.Seen.Runs);
+  if (D.Becomes == Form::Select)
+    for (SelectInst *Each : selectsLike(cast<SelectInst>(*D.User)))
+      keepAsSelect(*Each);
+  remark(F, Was, At, D);
+}
+
+/// Goes from the inside out, so that each region pays for itself. Returns the
+/// figures of the branches that are left.
+static Behaviours
+flattenRegions(Function &F, const DenseMap<BasicBlock *, Outcomes> &Measured) {
+  LoopInfo Loops((DominatorTree(F)));
+  Behaviours Known;
+  for (const auto &[BB, Seen] : Measured)
+    Known.try_emplace(BB, Seen);
+  // A region holds only blocks that come before its head in this order.
+  for (BasicBlock *BB : to_vector(post_order(&F))) {
+    if (!Measured.contains(BB))
+      continue;
+    auto &Branch = cast<BranchInst>(*BB->getTerminator());
+    DebugLoc At = Branch.getDebugLoc();
+    Decision D{&Branch, Measured.at(BB), {}};
+    annotate(Branch, Known.at(BB), D.Seen.Runs);
+    if (std::optional<RegionChoice> Best =
+            mayChange(Branch, D.Seen) ? chooseRegion(Branch, Known, Loops)
+                                      : std::nullopt) {
+      BranchInst *Left = Best->Shape.flatten(Loops);
+      D.Figures = Best->Figures;
+      D.Becomes = Left->isConditional() ? Form::Joined : Form::Select;
+      Known[BB] = Best->Left;
+      if (Left->isConditional())
+        annotate(*Left, Best->Left, D.Seen.Runs);
+    }
+    remark(F, "branch", At, D);
+  }
+  return Known;
+}
+
+static bool isErratic(Function &F, const Behaviours &Known,
+                      const DenseMap<BasicBlock *, Outcomes> &Measured) {
+  // At about five instructions to a branch, this is a third of the run time.
+  constexpr double LeastShare = 0.05;
+  // Fewer come from a function too rare to matter, which should be split.
+  constexpr double LeastMissed = 2000;
+  double Runs = 0, Missed = 0;
+  for (BasicBlock &BB : F)
+    if (Measured.contains(&BB) && !BB.getSingleSuccessor()) {
+      Runs += Measured.at(&BB).Runs;
+      Missed += Measured.at(&BB).Runs * Known.at(&BB).Misses;
+    }
+  return Missed >= std::max(LeastShare * Runs, LeastMissed);
 }
 
 static void choose(Function &F, FunctionAnalysisManager &AM,
                    const SelectOptions &Options) {
   std::vector<Decision> Decisions;
-  for (auto [User, Key] : conditionsOf(F))
-    if (std::optional<Outcomes> Seen = outcomesOf(Key, Options))
+  std::vector<std::pair<Instruction *, Outcomes>> Branches;
+  for (auto [User, Key] : conditionsOf(F)) {
+    std::optional<Outcomes> Seen = outcomesOf(Key, Options);
+    if (Seen && isa<BranchInst>(User))
+      Branches.emplace_back(User, *Seen);
+    else if (Seen)
       Decisions.push_back(decide(*User, *Seen, AM.getResult<LoopAnalysis>(F)));
+  }
   // Selects go first, as flattening moves them in among others.
-  std::ranges::stable_partition(
-      Decisions, [](const Decision &D) { return isa<SelectInst>(D.User); });
-  OptimizationRemarkEmitter Remarks(&F, nullptr);
   for (const Decision &D : Decisions)
-    applyAndRemark(D, Remarks);
+    applyAndRemark(D);
+  DenseMap<BasicBlock *, Outcomes> ByBlock;
+  for (const auto &[Branch, Seen] : Branches)
+    ByBlock[Branch->getParent()] = Seen;
+  if (!ByBlock.empty() && isErratic(F, flattenRegions(F, ByBlock), ByBlock))
+    F.addFnAttr(ErraticFunction);
 }
 
 PreservedAnalyses SelectPass::run(Module &M, ModuleAnalysisManager &AM) {

@@ -98,6 +98,10 @@ Origin originOfWeights(const llvm::BasicBlock &BB);
 /// branch weights right, so even an outdated record still names their origin.
 Origin originOf(const llvm::BasicBlock &BB);
 
+/// The attribute of a function whose branches were measured to be mispredicted
+/// so often that its layout is left to stock.
+constexpr llvm::StringLiteral ErraticFunction = "hotlane-erratic";
+
 } // namespace hotlane
 
 #endif
