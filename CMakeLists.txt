@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 4.4)
-project(Hotlane VERSION 0.2.0 LANGUAGES C CXX
+project(Hotlane VERSION 0.3.0 LANGUAGES C CXX
   DESCRIPTION "Block layout and false-dependency removal for stock LLVM")
 
 include(utils/cmake/RequireCompiler.cmake)

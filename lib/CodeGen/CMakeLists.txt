@@ -5,6 +5,7 @@ hotlane_component(HotlaneCodeGen
   CopyDebugInfo.cpp
   Extract.cpp
   FunctionOrder.cpp
+  HedgePass.cpp
   LayoutChoice.cpp
   LayoutPass.cpp
   LayoutPolicy.cpp
@@ -13,5 +14,6 @@ hotlane_component(HotlaneCodeGen
   MergePass.cpp
   Parts.cpp
   PreparePass.cpp
+  SavePrice.cpp
   StrayDirectives.cpp
 )

@@ -2,6 +2,7 @@
 
 #include "Options.h"
 #include "hotlane/CodeGen/LayoutChoice.h"
+#include "hotlane/CodeGen/SavePrice.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/MemoryBuffer.h"
 
@@ -138,6 +139,10 @@ cl::opt<bool> ThreadStates(
     "hotlane-thread-states", cl::init(true), cl::cat(Category),
     cl::desc("Jump straight to a constant next state (default on)"));
 
+cl::opt<bool> PriceSaves(
+    "hotlane-price-saves", cl::init(true), cl::cat(Category),
+    cl::desc("Weigh saving a register against spilling it (default on)"));
+
 cl::opt<bool>
     KeepSize("hotlane-keep-size", cl::cat(Category),
              cl::desc("Turn off -hotlane-inline, -hotlane-rare-paths and "
@@ -212,6 +217,10 @@ static std::optional<unsigned> stockOption(StringRef Name) {
 static bool isGiven(StringRef Name) {
   cl::Option *Option = cl::getRegisteredOptions().lookup(Name);
   return Option && Option->getNumOccurrences();
+}
+
+bool hotlane::pricesSaves() {
+  return EnableEstimate && PriceSaves && !isGiven(SavePriceOption);
 }
 
 GrowthOptions hotlane::growthOptions() {

@@ -33,6 +33,7 @@ GrowthOptions growthOptions();
 SelectOptions selectOptions();
 bool keepsAllSelects();
 bool ordersFunctions();
+bool pricesSaves();
 ProbeMode probeMode();
 /// Where a training build leaves its counts, or empty.
 std::string trainingFolder();

@@ -3,8 +3,10 @@
 #include "Hooks.h"
 #include "Options.h"
 #include "Takeover.h"
+#include "hotlane/CodeGen/HedgePass.h"
 #include "hotlane/CodeGen/MergePass.h"
 #include "hotlane/CodeGen/Parts.h"
+#include "hotlane/CodeGen/SavePrice.h"
 #include "llvm/CodeGen/MachineFunctionPass.h"
 
 using namespace llvm;
@@ -28,6 +30,12 @@ void hotlane::registerCodeGenPasses() {
           []() -> Pass * { return createVerifyUnwindPass(verifyOptions()); }),
       Describe("hotlane-carry", "Hotlane Carry Frequencies", CarryID,
                []() -> Pass * { return createCarryPass(carryOptions()); }),
+      Describe("hotlane-hedge", "Hotlane Hedge Frequencies", HedgeID,
+               []() -> Pass * { return createHedgePass(); }),
+      Describe("hotlane-set-price", "Hotlane Price Saved Registers",
+               PriceSavesID, []() -> Pass * { return createPriceSavesPass(); }),
+      Describe("hotlane-release-price", "Hotlane Release Price", ReleasePriceID,
+               []() -> Pass * { return createReleasePricePass(); }),
       Describe("hotlane-merge", "Hotlane Merge Tails", MergeID,
                []() -> Pass * { return createMergePass(layoutOptions()); }),
       Describe("hotlane-parts", "Hotlane Split Function", SplitID,

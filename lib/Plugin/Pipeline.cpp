@@ -7,9 +7,11 @@
 #include "Takeover.h"
 #include "Training.h"
 #include "hotlane/CodeGen/FunctionOrder.h"
+#include "hotlane/CodeGen/HedgePass.h"
 #include "hotlane/CodeGen/LayoutChoice.h"
 #include "hotlane/CodeGen/MergePass.h"
 #include "hotlane/CodeGen/Parts.h"
+#include "hotlane/CodeGen/SavePrice.h"
 #include "hotlane/Frequency/FrequencyPass.h"
 #include "hotlane/Hints/KeepSelects.h"
 #include "hotlane/Hints/SourcePass.h"
@@ -212,6 +214,14 @@ void hotlane::extendCodeGenerator(TargetMachine &TM,
     PM.add(createFunctionOrderPass(TM));
   Config->insertPass(&LiveDebugValuesID, &SplitID);
   Config->insertPass(&FinalizeISelID, &CarryID);
+  if (frequencyOptions().Estimate)
+    Config->insertPass(&MachineSchedulerID, &HedgeID);
+  // Other targets have a price of their own, or have not been measured.
+  if (const Triple &Target = TM.getTargetTriple();
+      pricesSaves() && Target.isX86_64() && !Target.isOSWindows()) {
+    Config->insertPass(&MachineSchedulerID, &PriceSavesID);
+    Config->insertPass(&VirtRegRewriterID, &ReleasePriceID);
+  }
   if (verifyOptions().Enabled)
     Config->insertPass(&UnpackMachineBundlesID, &VerifyUnwindID);
   Config->insertPass(&BranchFolderPassID, &MergeID);
