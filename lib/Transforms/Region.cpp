@@ -80,9 +80,11 @@ SmallVector<PHINode *> Region::choices() const {
 }
 
 bool Region::canFlatten() const {
-  return Exits.size() <= 2 && all_of(choices(), [](const PHINode *Phi) {
-           return isScalar(Phi->getType());
-         });
+  size_t Branches = count_if(
+      Blocks, [](const BasicBlock *BB) { return !BB->getSingleSuccessor(); });
+  return Exits.size() <= std::min<size_t>(Branches, 2) &&
+         all_of(choices(),
+                [](const PHINode *Phi) { return isScalar(Phi->getType()); });
 }
 
 namespace {

@@ -25,7 +25,8 @@ struct Region {
   /// Takes in one more block, if there is one that is short and harmless.
   bool grow(const llvm::LoopInfo &Loops);
 
-  /// Whether there are at most two exits, and x86 has each select it takes.
+  /// Whether fewer branches and at most one would be left, and x86 has each
+  /// select.
   bool canFlatten() const;
   /// The phis whose value depends on the way through the region.
   llvm::SmallVector<llvm::PHINode *> choices() const;
