@@ -40,6 +40,9 @@ struct Choice {
     return costs().Branch > Margin * costs().Select;
   }
 
+  /// Staying a select is no change, so it needs no margin.
+  bool keepsSelect() const { return costs().Branch > costs().Select; }
+
   /// Constant-time code is at stake, so the measurement has to be clear.
   bool favoursBranch() const {
     constexpr double MostMisses = 0.03, LeastGrowth = 3;

@@ -70,7 +70,7 @@ static Form chooseForSelect(SelectInst &Select, double Holds, const Loop *L,
   }
   measureChains(L, Select.getCondition(), Results, Usual, Figures);
   Figures.WastedWork = Results.size();
-  if (Figures.favoursSelect())
+  if (Figures.keepsSelect())
     return Form::Select;
   bool Forbidden = Select.getFunction()->hasFnAttribute(KeepSelects) ||
                    Select.getType()->isIntegerTy(1) ||
