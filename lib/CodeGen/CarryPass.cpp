@@ -10,7 +10,6 @@
 #include "hotlane/CodeGen/LayoutChoice.h"
 #include "hotlane/CodeGen/MachineTemperature.h"
 #include "hotlane/Frequency/Frequencies.h"
-#include "hotlane/Support/Scope.h"
 #include "llvm/CodeGen/MachineBlockFrequencyInfo.h"
 #include "llvm/CodeGen/MachineBranchProbabilityInfo.h"
 #include "llvm/CodeGen/MachineDominators.h"
@@ -108,7 +107,7 @@ public:
 
   bool runOnMachineFunction(MachineFunction &MF) override {
     const Function &F = MF.getFunction();
-    if (outOfScope(F) || layoutChoice(F) == false || skipFunction(F))
+    if (!takesFrequencies(F) || skipFunction(F))
       return false;
     bool Changed = carry(MF, Options.Estimate);
     if (Options.Print)

@@ -4,7 +4,6 @@
 #include "hotlane/CodeGen/HedgePass.h"
 #include "hotlane/CodeGen/LayoutChoice.h"
 #include "hotlane/CodeGen/MachineTemperature.h"
-#include "hotlane/Support/Scope.h"
 #include "llvm/CodeGen/MachineBlockFrequencyInfo.h"
 #include "llvm/CodeGen/MachineBranchProbabilityInfo.h"
 #include "llvm/CodeGen/MachineFunctionPass.h"
@@ -51,8 +50,7 @@ struct HedgePass : MachineFunctionPass {
 
   bool runOnMachineFunction(MachineFunction &MF) override {
     const Function &F = MF.getFunction();
-    if (outOfScope(F) || layoutChoice(F) == false || F.hasProfileData() ||
-        skipFunction(F))
+    if (!takesFrequencies(F) || F.hasProfileData() || skipFunction(F))
       return false;
     auto &Loops = getAnalysis<MachineLoopInfoWrapperPass>().getLI();
     std::vector<std::pair<MachineBasicBlock *, Arms>> Changed;

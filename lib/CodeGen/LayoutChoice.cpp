@@ -27,6 +27,10 @@ std::optional<bool> hotlane::layoutChoice(const Function &F) {
   return Choice.getValueAsString() == "on";
 }
 
+bool hotlane::takesFrequencies(const Function &F) {
+  return !outOfScope(F) && layoutChoice(F) != false;
+}
+
 /// One line as SpecialCaseList wants it. That class takes any prefix, category
 /// and section, so it would pass over a slip without a word.
 static std::optional<std::string> tidyLine(StringRef Line) {

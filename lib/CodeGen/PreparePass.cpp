@@ -33,8 +33,7 @@ public:
       return true;
     FrequencyAnalysis Analysis(Options.Frequency);
     for (Function &F : M)
-      // A function that opts out gets stock's layout from stock's figures.
-      if (!outOfScope(F) && layoutChoice(F) != false)
+      if (takesFrequencies(F))
         publish(F,
                 Analysis.of(
                     F, getAnalysis<TargetLibraryInfoWrapperPass>().getTLI(F)),

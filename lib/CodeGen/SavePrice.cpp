@@ -3,7 +3,6 @@
 
 #include "hotlane/CodeGen/SavePrice.h"
 #include "hotlane/CodeGen/LayoutChoice.h"
-#include "hotlane/Support/Scope.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/Analysis/CFG.h"
 #include "llvm/CodeGen/MachineFunctionPass.h"
@@ -91,8 +90,8 @@ struct PriceSavesPass : MachineFunctionPass {
     constexpr unsigned PushAndPop = 2 << 14;
     const Function &F = MF.getFunction();
     // A spill takes more bytes than a push, of code and perhaps of stack.
-    bool Priced = !outOfScope(F) && layoutChoice(F) != false &&
-                  !F.hasOptSize() && !F.hasFnAttribute("warn-stack-size") &&
+    bool Priced = takesFrequencies(F) && !F.hasOptSize() &&
+                  !F.hasFnAttribute("warn-stack-size") &&
                   trustsFrequencies(
                       MF, getAnalysis<MachineLoopInfoWrapperPass>().getLI()) &&
                   !skipFunction(F);

@@ -17,6 +17,10 @@ namespace hotlane {
 /// What the function's attribute asks for, if it has one.
 std::optional<bool> layoutChoice(const llvm::Function &F);
 
+/// Whether code generation sees Hotlane's frequencies for \p F. A function that
+/// opts out of layout gets stock's layout from stock's figures.
+bool takesFrequencies(const llvm::Function &F);
+
 /// Tidies the text of a list file, or names the first line that is wrong.
 llvm::Expected<std::string> readLayoutList(llvm::StringRef Text);
 
